@@ -1,0 +1,41 @@
+name: defecteval
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - editables
+  - make
+  - pip
+  - charset-normalizer>=3.3
+  - distributed>=2024.8
+  - filelock>=3.13
+  - hatchling>=1.27
+  - ipykernel>=6.29
+  - jinja2>=3.1
+  - joblib>=1.4
+  - jupyterlab>=4.2
+  - liac-arff>=2.5
+  - matplotlib-base>=3.9
+  - mypy>=1.13
+  - nbconvert>=7.16
+  - nbformat>=5.10
+  - numba>=0.61
+  - numpy>=2.0
+  - openpyxl>=3.1
+  - pandas>=2.2
+  - papermill>=2.6
+  - pooch>=1.8
+  - psutil>=5.9
+  - pyarrow>=17
+  - pytest-xdist>=3.6
+  - pytest>=8.3
+  - ruff>=0.8
+  - scikit-learn>=1.6
+  - scikit-posthocs>=0.11
+  - scipy>=1.14
+  - seaborn>=0.13
+  - statsmodels>=0.14
+  - threadpoolctl>=3.5
+  - tqdm>=4.66
+  - typer>=0.15
