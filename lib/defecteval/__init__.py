@@ -1,0 +1,29 @@
+"""Does a defect predictor's performance hold over time, at every threshold, and for the effort spent?"""
+
+from defecteval import lazy
+
+__version__ = "0.1.0"
+
+# Lazy, so that a command or a notebook pays only for the libraries that it uses.
+__getattr__, __dir__ = lazy.exports(
+    __name__,
+    {
+        "errors": "CannotApply DataUnavailable DefectevalError InputError MissingValuesWarning UndefinedMeasureWarning",
+        "data": "Corpus Release describe load_corpus read_release simulate",
+        "splits": "",
+        "treatments": "",
+        "learners": "",
+        "metrics": "",
+        "stats": "",
+        "experiment.technique": "Technique",
+        "experiment.evaluation": "evaluate skipped",
+        "experiment.loo": "leave_one_out",
+        "experiment.named": "technique",
+        "experiment.records": "recorded",
+        "experiment.scorers": "scorer",
+        "auditing": "audit",
+        "plots": "",
+        "publish.page": "figure say table",
+        "publish.scorecard": "Scorecard",
+    },
+)

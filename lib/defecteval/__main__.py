@@ -1,0 +1,3 @@
+from defecteval.cli import main
+
+main()

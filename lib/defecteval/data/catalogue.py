@@ -1,0 +1,70 @@
+"""Load a corpus by name or by path."""
+
+import csv
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from defecteval.data import download, witness
+from defecteval.data.corpus import Corpus
+from defecteval.data.formats import Source, read_table
+from defecteval.data.own import read_corpus
+from defecteval.data.reader import Options, Reading
+from defecteval.data.simulated import simulate
+from defecteval.errors import InputError
+
+
+def load_corpus(source: Source, **options: Any) -> Corpus:
+    """Load "jureczko", "nasa", "jira" or "simulated"; or a folder, file or DataFrame of one's own.
+
+    For one's own data, the keywords of `defecteval.data.Options` settle what the files leave open.
+
+    >>> load_corpus("simulated").projects[:2]
+    ['simulated-A', 'simulated-B']
+    """
+    chosen = Options(**options)
+    known = [*download.corpora(), "simulated"]
+    if isinstance(source, str) and source.lower() in known:
+        if set(options) - {"metrics"}:
+            raise InputError(f"Of the reader's options, only metrics applies to the corpus {source!r}.")
+        if source.lower() == "simulated":
+            corpus = simulate()
+        else:
+            paths = tuple(download.fetch(source.lower()))
+            corpus = _read_public(source.lower(), paths)
+            for path in paths:
+                witness.saw(path)
+        return corpus.with_metrics(chosen.metrics) if chosen.metrics else corpus
+    if not isinstance(source, pd.DataFrame) and not Path(source).exists():
+        raise InputError(
+            f"{str(source)!r} is neither a file, a folder, nor one of the corpora {', '.join(known)}."
+        )
+    return read_corpus(source, chosen)
+
+
+@lru_cache(maxsize=3)
+def _read_public(name: str, paths: tuple[Path, ...]) -> Corpus:
+    with Path(__file__).with_name("dates.csv").open(encoding="utf-8", newline="") as file:
+        dated = {row["release"]: row for row in csv.DictReader(file) if row["corpus"] == name}
+    releases = []
+    for path in paths:
+        release = Reading(read_table(path), Options()).release(path.stem, project=path.stem)
+        if row := dated.get(path.stem):
+            details = {"paper_date": pd.Timestamp(row["paper_date"])} if row["paper_date"] else {}
+            release = replace(
+                release,
+                project=row["project"],
+                version=row["version"],
+                date=pd.Timestamp(row["date"]),
+                details=details,
+            )
+        releases.append(release)
+    # The NASA files differ in their columns, and a corpus holds those that all have.
+    shared = [metric for metric in releases[0].metrics if all(metric in r.metrics for r in releases)]
+    corpus = Corpus(name, [release.with_metrics(shared) for release in releases])
+    for release in corpus:  # every caller gets these same arrays
+        release.X.flags.writeable = release.defects.flags.writeable = False
+    return corpus

@@ -1,0 +1,103 @@
+"""Find the separator and the header in delimited text, and read the rows below."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+import pyarrow as pa
+import pyarrow.csv
+
+from defecteval.data.names import KNOWN, key
+from defecteval.data.table import Table
+from defecteval.errors import InputError
+
+SEPARATORS = ",;\t|"
+LOOKAHEAD = 100  # records in which the header must lie
+
+
+class Layout(NamedTuple):
+    fit: int  # how much the header looks like one
+    separator: str
+    names: list[str]
+    last_header_line: int
+
+
+def read_delimited(source: str, text: str, separators: str = SEPARATORS) -> Table:
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    layouts = [layout for separator in separators if (layout := _layout(text[:2_000_000], separator))]
+    if not layouts:
+        raise InputError(
+            f"{source} is empty."
+            if not text.strip()
+            else f"{source} has no header row of names separated by commas, semicolons, tabs or bars."
+        )
+    _, separator, names, header_end = max(layouts, key=lambda layout: layout.fit)
+    body = "".join(text.split("\n", header_end)[header_end:])
+
+    def locate(row: int) -> str:
+        lines = (line for line, cells in _records(body, separator) if len(cells) == len(names))
+        return f"line {header_end + next(islice(lines, row, None))}"
+
+    def is_noise(line: str) -> bool:
+        return not line.strip(f' \t"{separator}') or line.startswith(("#", "```"))
+
+    positions = [str(position) for position in range(len(names))]
+    try:
+        cells = pyarrow.csv.read_csv(
+            pa.BufferReader(f"{body}\n".encode()),
+            pyarrow.csv.ReadOptions(column_names=positions, use_threads=False),
+            pyarrow.csv.ParseOptions(
+                delimiter=separator,
+                newlines_in_values=True,
+                invalid_row_handler=lambda row: "skip" if is_noise(row.text) else "error",
+            ),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(positions, pa.string())),
+        )
+    except pa.ArrowInvalid as error:
+        for line, row in _records(body, separator):
+            if len(row) != len(names) and not is_noise(separator.join(row)):
+                raise InputError(
+                    f"{source}, line {header_end + line}: {len(row)} cells under a header of {len(names)}. "
+                    f"Complete the row or remove it, and put quotes around any value that holds {separator!r}."
+                ) from error
+        raise InputError(f"{source} cannot be read as a table: {error}") from error
+    return Table(source, names, cells.columns, locate, "." if separator == "," else None)
+
+
+def _records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+    """Each record with the number of its last line."""
+    reader = csv.reader(io.StringIO(text), delimiter=separator)
+    try:
+        for cells in reader:
+            yield reader.line_num, cells
+    except csv.Error:  # an endless quoted field: not this separator
+        return
+
+
+def _layout(text: str, separator: str) -> Layout | None:
+    """The header is the first record with the most names, with a bonus for the usual ones."""
+    records = [(line, cells) for line, cells in islice(_records(text, separator), LOOKAHEAD) if any(cells)]
+    fits = [_fit(cells) for _, cells in records]
+    for at in sorted(range(len(records)), key=lambda at: -fits[at]):
+        line, names = records[at]
+        below = [cells for _, cells in records[at + 1 :] if "".join(cells).strip()] or [names]
+        width = Counter(map(len, below)).most_common(1)[0][0]
+        if fits[at] < 1 or len(names) < 2 or width < 2:
+            continue
+        if width == len(names) + 1 and not any(cells[-1].strip() for cells in below):
+            names = [*names, ""]  # a separator ends each row
+        elif width == len(names) + 1 and all(cells[0] == str(n) for n, cells in enumerate(below, 1)):
+            names = ["", *names]  # R's row names have no heading
+        elif not "".join(names[width:]).strip():
+            names = names[:width]
+        return Layout(fits[at], separator, [name.strip(' "') for name in names], line)
+    return None
+
+
+def _fit(cells: list[str]) -> int:
+    names = {key(cell) for cell in cells if re.match(r'[\s"]*[^\W\d]', cell)}
+    return len(names) + 2 * len(names & KNOWN)

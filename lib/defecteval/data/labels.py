@@ -1,0 +1,133 @@
+"""Find the label column and turn it into counts of defects."""
+
+import numpy as np
+
+from defecteval.data import names
+from defecteval.data.numbers import UNKNOWN, Numbers, parse
+from defecteval.data.table import Table
+from defecteval.errors import InputError
+
+DEFECTIVE = [
+    "true",
+    "t",
+    "yes",
+    "y",
+    "buggy",
+    "bug",
+    "defective",
+    "defect",
+    "faulty",
+    "fault",
+    "positive",
+    "pos",
+    "defectprone",
+    "faultprone",
+    "wahr",
+    "vrai",
+]
+CLEAN = [
+    "false",
+    "f",
+    "no",
+    "n",
+    "clean",
+    "nonbuggy",
+    "notbuggy",
+    "nobug",
+    "bugfree",
+    "nondefective",
+    "notdefective",
+    "nodefect",
+    "defectfree",
+    "nonfaulty",
+    "notfaulty",
+    "faultfree",
+    "negative",
+    "neg",
+    "ok",
+    "correct",
+    "falsch",
+    "faux",
+]
+_MEANING = {**dict.fromkeys(DEFECTIVE, 1.0), **dict.fromkeys(CLEAN, 0.0)}
+_SAY_WHICH = "Say which value means defective with defective= (--defective)."
+
+
+def read_labels(numbers: Numbers, label: str | None, defective: str | None) -> tuple[int, np.ndarray]:
+    """The label column and each row's number of defects."""
+    table = numbers.table
+    if label is not None:
+        return table.named(label), _defects(numbers, table.named(label), defective)
+    found = [column for column in table.matching(names.LABEL) if not _holds_names(table, column)]
+    if not found:
+        raise InputError(
+            f"{table.source} has no label column among {', '.join(table.names)}. Name it with label= (--label)."
+        )
+    defects = _defects(numbers, found[0], defective)
+    for rival in set(found[1:]) - set(table.matching(names.HEURISTIC_LABELS)):
+        try:
+            agrees = np.array_equal(_defects(numbers, rival, defective) > 0, defects > 0)
+        except InputError:
+            continue
+        if not agrees:
+            raise InputError(
+                f"{table.source}: {table.names[found[0]]!r} and {table.names[rival]!r} both look like the label, "
+                "but disagree. Choose one with label= (--label)."
+            )
+    return found[0], defects
+
+
+def _holds_names(table: Table, column: int) -> bool:
+    """A column called "class" may hold the label, or the names of Java classes."""
+    if names.key(table.names[column]) != "class":
+        return False
+    texts = [text for text in table.distinct(column)[1] if text]
+    unread = sum(names.key(text) not in _MEANING and parse(text, ".") is None for text in texts)
+    return unread > 2 or unread == len(table)
+
+
+def _defects(numbers: Numbers, column: int, defective: str | None) -> np.ndarray:
+    table = numbers.table
+    codes, texts = table.distinct(column)
+
+    def refuse(code: int | np.integer, problem: str) -> InputError:
+        return table.error((codes == code).argmax(), column, problem)
+
+    for code, text in enumerate(texts):
+        if text.lower() in UNKNOWN:
+            raise refuse(code, "the label is missing. Fill it in or remove the row.")
+    listed = ", ".join(sorted(texts)[:6]) + (", ..." if len(texts) > 6 else "")
+    if defective is not None:
+        wanted = str(defective).casefold()
+        chosen = np.array(
+            [
+                text.casefold() == wanted or parse(text, ".") == (parse(wanted, ".") or np.nan)
+                for text in texts
+            ]
+        )
+        if len({text.casefold() for text in np.array(texts)[~chosen]}) > 1:
+            raise refuse(chosen.argmin(), f"expected {defective!r} and one other value, found {listed}.")
+        return chosen.astype(np.float64)[codes]
+
+    # Python 2 bytes, as in b'Y', come from ARFF files converted with scipy.
+    spelled = [_MEANING.get(names.key(text.removeprefix("b'"))) for text in texts]
+    counted = [parse(text, ",") if "," in text else parse(text, ".") for text in texts]
+    values = np.array(
+        [count if word is None else word for word, count in zip(spelled, counted, strict=True)],
+        dtype=np.float64,
+    )
+    if np.isnan(values).any():
+        code = int(np.isnan(values).argmax())
+        raise refuse(
+            code, f"{texts[code]!r} is neither defective nor clean (the values are {listed}). {_SAY_WHICH}"
+        )
+    if set(values) == {1, 2} and names.key(table.names[column]) not in names.COUNTS:
+        raise refuse(0, f"the values 1 and 2 may be counts or codes. {_SAY_WHICH}")
+    if set(values) <= {-1, 1}:
+        values = values.clip(0)
+    if (bad := (values < 0) | ~np.isfinite(values) | (values != np.floor(values))).any():
+        raise refuse(
+            bad.argmax(),
+            f"{texts[bad.argmax()]!r} is not a count of defects. Correct it, or name another label= (--label).",
+        )
+    return values[codes]

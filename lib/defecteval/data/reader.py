@@ -1,0 +1,163 @@
+"""The one reader: decide what each column of a table is, and make a Release of it."""
+
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from defecteval.data import names
+from defecteval.data.formats import Source, read_table
+from defecteval.data.labels import read_labels
+from defecteval.data.numbers import Numbers
+from defecteval.data.release import Release
+from defecteval.data.table import Table
+from defecteval.errors import InputError, MissingValuesWarning
+
+
+@dataclass(frozen=True)
+class Options:
+    """What to tell the reader where a file does not speak for itself. Names match in any letter case."""
+
+    label: str | None = None
+    defective: str | None = None  # the label's value that means defective
+    size: str | None = None
+    module: str | None = None
+    project: str | None = None
+    version: str | None = None
+    date: str | None = None
+    metrics: Sequence[str] | None = None
+    ignore: Sequence[str] = ()
+    decimal: str | None = None  # "." or ","
+    date_order: str | None = None  # "dmy" or "mdy"
+
+
+class Reading:
+    """A table with the role of each column decided."""
+
+    def __init__(self, table: Table, options: Options) -> None:
+        self.table, self.options = table, options
+        self.numbers = Numbers(table, options.decimal)
+        self.label, self.defects = read_labels(self.numbers, options.label, options.defective)
+        self.size = table.find(options.size, names.SIZE)
+        self.version = table.find(options.version, names.VERSION)
+        self.date = table.find(options.date, names.DATE)
+        self.project = table.find(options.project, names.PROJECT)
+        called_name = table.matching(["name"])
+        if self.project is None and len(called_name) == 2:  # Jureczko's files: name, version, name
+            self.project = called_name[0]
+        candidates = [
+            column for column in table.matching(names.MODULE) if column not in (self.label, self.project)
+        ]
+        if len(candidates) > 1:
+            candidates.sort(key=lambda column: -len(table.columns[column].unique()))
+        self.module = table.named(options.module) if options.module else next(iter(candidates), None)
+
+    def name(self, column: int | None) -> str | None:
+        return None if column is None else self.table.names[column]
+
+    def why_unused(self, column: int) -> str | None:
+        """Why a column holds no measurement, or None if it does."""
+        name = self.table.names[column]
+        ignored = [self.options.ignore] if isinstance(self.options.ignore, str) else self.options.ignore
+        if names.key(name) in map(names.key, ignored):
+            return "ignored on request"
+        if column == self.label:
+            return "the label"
+        if column in (self.module, self.project, self.version, self.date) or names.is_bookkeeping(name):
+            return "an identifier, row number or date"
+        if not self.numbers.is_numeric(column):
+            return "text"
+        if column == 0 and names.key(name) in ("x", "v1", "n", "column1"):
+            steps = np.diff(self.numbers.read(column))
+            if len(steps) and (steps == 1).all():
+                return "an identifier, row number or date"
+        return None
+
+    def left_out(self) -> dict[int, str]:
+        """The columns that are not metrics, with the reason for each."""
+        table = self.table
+        if self.options.metrics is not None:
+            chosen = {table.named(name) for name in self.options.metrics}
+            if self.label in chosen:
+                raise InputError(f"{self.name(self.label)!r} is the label, so it cannot be a metric.")
+            return {column: "not asked for" for column in range(len(table.names)) if column not in chosen}
+        reasons = {
+            column: self.why_unused(column) or ("another label" if names.is_about_defects(name) else None)
+            for column, name in enumerate(table.names)
+        }
+        return {column: reason for column, reason in reasons.items() if reason}
+
+    def sizes(self) -> np.ndarray | None:
+        if self.size is None:
+            return None
+        sizes = self.numbers.read(self.size)
+        if (sizes < 0).any():
+            raise self.table.error((sizes < 0).argmax(), self.size, "a size cannot be negative. Correct it.")
+        return sizes
+
+    def release(self, name: str, **known: Any) -> Release:
+        """All the rows as one release."""
+        table, left_out = self.table, self.left_out()
+        columns = [column for column in range(len(table.names)) if column not in left_out]
+        metrics = tuple(table.names[column] for column in columns)
+        if not metrics:
+            raise InputError(f"{table.source} has no numeric metric among {', '.join(table.names)}.")
+        folded = [metric.casefold() for metric in metrics]
+        if twice := [metric for metric in metrics if folded.count(metric.casefold()) > 1]:
+            raise InputError(f"{table.source} has two columns called {twice[0]!r}. Rename or remove one.")
+        X = np.column_stack([self.numbers.read(column) for column in columns])
+        if gaps := missing_values(metrics, X):
+            listed = ", ".join(f"{metric} ({count})" for metric, count in gaps.items())
+            message = (
+                f"{table.source} has missing values in {listed}. Use C4.5, or a pipeline with an imputer."
+            )
+            warnings.warn(message, MissingValuesWarning, stacklevel=3)
+        modules = None if self.module is None else table.text(self.module).fill_null("").to_numpy()
+        own = {"project": self._constant(self.project) or name, "version": self._constant(self.version)}
+        fields: dict[str, Any] = {**own, **known}
+        return Release(
+            name, metrics=metrics, X=X, defects=self.defects, size=self.sizes(), modules=modules, **fields
+        )
+
+    def _constant(self, column: int | None) -> str:
+        values = [] if column is None else self.table.groups(column, required=False).categories
+        return values[0] if len(values) == 1 else ""
+
+
+def missing_values(metrics: Sequence[str], X: np.ndarray) -> dict[str, int]:
+    return {name: int(count) for name, count in zip(metrics, np.isnan(X).sum(axis=0), strict=True) if count}
+
+
+def source_name(source: Source) -> str:
+    return "data" if isinstance(source, pd.DataFrame) else Path(source).stem
+
+
+def read_release(source: Source, **options: Any) -> Release:
+    """Read a CSV, TSV, ARFF, Parquet or xlsx file, or a DataFrame, as one release; see `Options`."""
+    return Reading(read_table(source), Options(**options)).release(source_name(source))
+
+
+def describe(source: Source, **options: Any) -> dict[str, Any]:
+    """What the reader understands of a file, as plain values."""
+    reading = Reading(read_table(source), Options(**options))
+    with warnings.catch_warnings(action="ignore", category=MissingValuesWarning):
+        release = reading.release(source_name(source))
+    roles = {"label": reading.label, "size": reading.size, "identifier": reading.module, "date": reading.date}
+    return {
+        "modules": len(release),
+        "defective": release.n_defective,
+        "defects": int(release.defects.sum()),
+        **{role: reading.name(column) for role, column in roles.items()},
+        "version": release.version or None,
+        "metrics": list(release.metrics),
+        "missing": missing_values(release.metrics, release.X),
+        "left_out": [
+            [reading.name(column), reason]
+            for column, reason in reading.left_out().items()
+            if column != reading.label
+        ],
+    }

@@ -1,0 +1,82 @@
+"""One version of one project: its modules' metrics and defects."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from defecteval.errors import InputError
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Release:
+    """`X` has a row per module and a column per name in `metrics`; `defects` are counts where known."""
+
+    name: str
+    project: str
+    metrics: tuple[str, ...]
+    X: np.ndarray
+    defects: np.ndarray
+    version: str = ""
+    date: pd.Timestamp | None = None
+    size: np.ndarray | None = None
+    modules: np.ndarray | None = None
+    row_dates: np.ndarray | None = None  # commits have a date each; `date` is then the latest
+    details: Mapping[str, Any] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.defects)
+
+    def __repr__(self) -> str:
+        when = "undated" if self.date is None else f"{self.date:%Y-%m-%d}"
+        return f"<Release {self.name}, {when}: {len(self):,} modules, {self.n_defective:,} defective>"
+
+    @cached_property
+    def y(self) -> np.ndarray:
+        """True for the modules with at least one defect."""
+        return self.defects > 0
+
+    @cached_property
+    def n_defective(self) -> int:
+        return int(self.y.sum())
+
+    @property
+    def first_date(self) -> pd.Timestamp | None:
+        return self.date if self.row_dates is None else pd.Timestamp(self.row_dates.min())
+
+    @cached_property
+    def checksum(self) -> str:
+        """Identifies all that a model or a measure can see."""
+        total = hashlib.sha256(repr((self.name, self.metrics, self.size is None)).encode())
+        for array in (self.X, self.defects, self.size):
+            if array is not None:
+                total.update(np.ascontiguousarray(array, dtype=np.float64).data)
+        return total.hexdigest()
+
+    def frame(self) -> pd.DataFrame:
+        """The metrics as a DataFrame."""
+        return pd.DataFrame(self.X, columns=self.metrics, index=self.modules)
+
+    def take(self, rows: np.ndarray, **changes: Any) -> Self:
+        """The same release with only these rows."""
+        by_row = {name: getattr(self, name) for name in ("X", "defects", "size", "modules", "row_dates")}
+        taken = {name: array[rows] for name, array in by_row.items() if array is not None}
+        if self.row_dates is not None:
+            taken["date"] = pd.Timestamp(taken["row_dates"].max())
+        return replace(self, **{**taken, **changes})
+
+    def with_metrics(self, names: Sequence[str]) -> Self:
+        """The same release with only these metrics, matched in any letter case."""
+        if tuple(names) == self.metrics:
+            return self
+        position = {name.casefold(): column for column, name in enumerate(self.metrics)}
+        if absent := [name for name in names if name.casefold() not in position]:
+            raise InputError(
+                f"{self.name} has no metric {', '.join(map(repr, absent))}; it has {', '.join(self.metrics)}."
+            )
+        columns = [position[name.casefold()] for name in names]
+        return replace(self, metrics=tuple(names), X=np.ascontiguousarray(self.X[:, columns]))

@@ -1,0 +1,68 @@
+"""A simulated corpus for tests and examples. Its name and its projects' names say that it is simulated."""
+
+import numpy as np
+import pandas as pd
+
+from defecteval.data.corpus import Corpus
+from defecteval.data.release import Release
+
+# Each metric's typical value, and how it loads on three hidden traits: size, coupling and cohesion.
+_METRICS = {
+    "wmc": (8, [0.7, 0.1, 0.0]),
+    "cbo": (7, [0.1, 0.8, 0.0]),
+    "rfc": (20, [0.5, 0.6, 0.0]),
+    "lcom": (10, [0.3, 0.0, -1.0]),
+    "loc": (120, [1.1, 0.0, 0.0]),
+    "cam": (0.4, [0.0, 0.0, 0.4]),
+    "amc": (15, [0.5, -0.1, 0.0]),
+    "max_cc": (3, [0.6, 0.0, -0.1]),
+}
+
+
+def simulate(
+    *,
+    n_projects: int = 8,
+    n_releases: int = 4,
+    n_modules: int = 150,
+    drift: float = 0.0,
+    project_effect: float = 0.4,
+    seed: int = 0,
+) -> Corpus:
+    """Dated releases, about a year apart, of projects that start at different times from 2000 to 2006.
+
+    Defects follow a mix of size and coupling. With `drift`, that mix turns by so many radians a year, and
+    old models go stale. `project_effect` is how much projects differ in that mix, prevalence and scale.
+    """
+    rng = np.random.default_rng(seed)
+    typical = np.log([value for value, _ in _METRICS.values()])
+    loadings = np.array([loading for _, loading in _METRICS.values()])
+    releases = []
+    for number in range(n_projects):
+        project = f"simulated-{chr(ord('A') + number % 26)}{number // 26 or ''}"
+        own_angle, own_rate, own_scale = project_effect * rng.normal(size=3)
+        year = 6 * (number + rng.random()) / n_projects
+        for version in range(1, n_releases + 1):
+            traits = rng.normal(size=(int(n_modules * rng.uniform(0.7, 1.3)), 3))
+            logs = (
+                typical
+                + own_scale / 2
+                + traits @ loadings.T
+                + 0.3 * rng.normal(size=(len(traits), len(typical)))
+            )
+            X = np.where(typical > 0, np.ceil(np.exp(logs)), np.exp(logs).round(3))
+            angle = 0.5 + own_angle + drift * (year - 4.5)
+            risk = traits[:, 0] * np.cos(angle) + traits[:, 1] * np.sin(angle)
+            releases.append(
+                Release(
+                    name=f"{project}-{version}",
+                    project=project,
+                    version=str(version),
+                    date=pd.Timestamp("2000-01-01") + pd.Timedelta(days=int(365.25 * year)),
+                    metrics=tuple(_METRICS),
+                    X=X,
+                    defects=rng.poisson(np.logaddexp(0, 1.4 * risk - 1.2 + own_rate)).astype(np.float64),
+                    size=X[:, list(_METRICS).index("loc")].copy(),
+                )
+            )
+            year += rng.uniform(0.6, 1.4)
+    return Corpus("simulated", releases)

@@ -1,0 +1,25 @@
+"""The exceptions and warnings that callers may want to catch by name."""
+
+
+class DefectevalError(Exception):
+    """A failure whose message gives its cause and its remedy; the command line prints it bare."""
+
+
+class InputError(DefectevalError, ValueError):
+    """A file or an argument cannot be used as given."""
+
+
+class DataUnavailable(DefectevalError):
+    """A public corpus is neither on this machine nor downloadable."""
+
+
+class CannotApply(DefectevalError):
+    """Raised by a treatment to have one evaluation skipped and listed, with this message as the reason."""
+
+
+class UndefinedMeasureWarning(UserWarning):
+    """A measure has no value on this input and is returned as NaN."""
+
+
+class MissingValuesWarning(UserWarning):
+    """A file has empty metric cells, which only some learners accept."""

@@ -1,0 +1,52 @@
+"""Keep users' text as text in spreadsheets, LaTeX, Markdown and figures."""
+
+import re
+from typing import Any
+
+import pandas as pd
+
+_LATEX = {
+    **{char: f"\\{char}" for char in "&%$#_{}"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    # After the \\ that ends a row, these two would be read as its options.
+    "[": "{[}",
+    "*": "{*}",
+    "\n": " ",
+}
+
+
+def latex(text: object) -> str:
+    return "".join(_LATEX.get(char, char) for char in str(text))
+
+
+def markdown(text: object) -> str:
+    """Entities, unlike backslashes, also survive Jupyter's search for formulas."""
+    return re.sub(r"[\\`*_\[\]<>&$|~#!\n]", lambda match: f"&#{ord(match[0])};", str(text))
+
+
+def plot_label(text: object) -> str:
+    """Matplotlib reads $...$ as a formula, and leaves labels that start with _ out of legends."""
+    label = str(text).replace("$", r"\$")
+    return f" {label}" if label.startswith("_") else label
+
+
+def _cell(value: Any) -> Any:
+    is_formula = isinstance(value, str) and re.match(r"[=@\t\r]|[+-](?![\d.]+$)", value)
+    return f"'{value}" if is_formula else value
+
+
+def to_csv(table: pd.DataFrame, float_format: str | None = None) -> str:
+    """CSV without the index, in which a spreadsheet finds no formula: such text gets a leading quote."""
+    safe = table.copy()
+    for position, (_, values) in enumerate(table.items()):
+        if values.dtype.kind not in "biufM":
+            risky = {value: _cell(value) for value in values.dropna().unique() if _cell(value) != value}
+            if risky:
+                safe.isetitem(position, values.astype(object).replace(risky))
+    header = [_cell(str(name)) for name in table.columns]
+    return str(safe.to_csv(index=False, header=header, lineterminator="\n", float_format=float_format))

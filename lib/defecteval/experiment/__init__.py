@@ -1,0 +1,1 @@
+"""Run experiments, cache their work, and record their tables."""

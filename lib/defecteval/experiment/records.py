@@ -1,0 +1,121 @@
+"""Keep the tables that experiments compute, so that the paper can be rebuilt without the raw data."""
+
+import hashlib
+import json
+import re
+from collections.abc import Callable
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from defecteval import files, run
+from defecteval.data import witness
+from defecteval.errors import DataUnavailable, InputError
+
+TOLERANCE = 1e-6  # for fractions; counts and text must be equal
+_KEY = b"defecteval"
+FORMAT = 1
+
+
+def recorded(name: str, experiment: Callable[..., pd.DataFrame], /, **parameters: Any) -> pd.DataFrame:
+    """Call `experiment(**parameters)` and store its table in results/, with the parameters and data checksums.
+
+    If the data cannot be had, return the stored table, provided that it has the same parameters.
+    This is a record, not a cache: with the data at hand the experiment always runs.
+    """
+    if not re.fullmatch(r"\w[\w.-]*", name):
+        raise InputError(f"A record's name must be usable as a file name, got {name!r}.")
+    context = run.current()
+    asked = json.loads(json.dumps(parameters, default=_describe))
+    own, shared = Path(context.notebook, f"{name}.parquet"), Path(f"{name}.parquet")
+    # An experiment of the notebook's own, or a shared one with other parameters, never replaces a shared record.
+    is_shared = getattr(experiment, "__module__", "__main__") != "__main__"
+    if is_shared and (context.records / shared).exists():
+        is_shared = provenance(context.records / shared).get("parameters", asked) == asked
+    place = shared if is_shared else own
+    stored, target = context.records / place, context.out / "results" / place
+    try:
+        with files.lock(f"{name} {asked}"), witness.watching() as seen:
+            table = experiment(**parameters)
+    except DataUnavailable as error:
+        stored = _matching_record(name, asked, stored, context.records, error)
+        run.note_read(stored)
+        content = stored.read_bytes()
+    else:
+        if not isinstance(table, pd.DataFrame):
+            raise InputError(f"The experiment {name!r} must return a DataFrame, got {type(table).__name__}.")
+        data = {path.name: files.sha256(path) for path in sorted(seen) if path.is_file()}
+        content = _as_parquet(table, {"format": FORMAT, "parameters": asked, "data": data})
+        if not difference(stored, BytesIO(content)):
+            content = stored.read_bytes()
+    files.write(target, content)
+    return pd.read_parquet(BytesIO(content))
+
+
+def _describe(value: Any) -> Any:
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    if isinstance(value, pd.DataFrame):
+        return f"DataFrame {hashlib.sha256(pd.util.hash_pandas_object(value).to_numpy()).hexdigest()}"
+    return str(value)
+
+
+def _matching_record(name: str, asked: Any, stored: Path, records: Path, error: DataUnavailable) -> Path:
+    """The record in its usual place, or else another notebook's, as for the unchanged copy of a notebook."""
+    candidates = [path for path in (stored, *sorted(records.rglob(f"{name}.parquet"))) if path.exists()]
+    for path in candidates:
+        if provenance(path).get("parameters") == asked:
+            return path
+    if not candidates:
+        raise DataUnavailable(f"results/ has no record of {name!r}. {error}") from None
+    had = provenance(candidates[0]).get("parameters", {})
+    changed = ", ".join(
+        f"{key}={had.get(key)!r}, not {asked.get(key)!r}"
+        for key in {**had, **asked}
+        if had.get(key) != asked.get(key)
+    )
+    raise DataUnavailable(
+        f"{name!r} was recorded with {changed}, so it must be computed anew. {error}"
+    ) from None
+
+
+def _as_parquet(table: pd.DataFrame, source: dict[str, Any]) -> bytes:
+    named_index = any(level is not None for level in table.index.names)
+    content, buffer = pa.Table.from_pandas(table, preserve_index=named_index), BytesIO()
+    content = content.replace_schema_metadata({**content.schema.metadata, _KEY: json.dumps(source)})
+    pq.write_table(content, buffer, compression="zstd", compression_level=12)
+    return buffer.getvalue()
+
+
+def provenance(path: Path | BytesIO) -> dict[str, Any]:
+    """A record's parameters and data checksums; empty if the file is damaged or is no record."""
+    try:
+        return dict(json.loads((pq.read_schema(path).metadata or {}).get(_KEY, "{}")))
+    except (OSError, pa.ArrowException):
+        return {}
+
+
+def difference(stored: Path, fresh: Path | BytesIO) -> str | None:
+    """How two records disagree, or None if they agree within the tolerance."""
+    if not (source := provenance(stored)):
+        return "it is missing or damaged"
+    if source != provenance(fresh):
+        return "its parameters or data checksums differ"
+    old, new = pd.read_parquet(stored), pd.read_parquet(fresh)
+    if list(old.columns) != list(new.columns) or not old.index.equals(new.index):
+        return f"it has {len(old):,} rows of {list(old.columns)}, not {len(new):,} of {list(new.columns)}"
+    for column in old:
+        a, b = old[column], new[column]
+        if a.dtype.kind == b.dtype.kind == "f":
+            unequal = ~np.isclose(a, b, rtol=TOLERANCE, atol=TOLERANCE, equal_nan=True)
+        else:
+            unequal = (a.astype("string").fillna("") != b.astype("string").fillna("")).to_numpy(bool)
+        if unequal.any():
+            at = unequal.argmax()
+            return f"{column} differs in {unequal.sum():,} rows, first in row {at}: {a.iloc[at]} against {b.iloc[at]}"
+    return None

@@ -1,0 +1,90 @@
+"""Logistic regression: a quick scikit-learn classifier, and exact leave-one-out."""
+
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, ClassifierMixin
+
+from defecteval.errors import InputError
+from defecteval.learners import irls
+from defecteval.learners.checks import checked_for_fit, checked_for_loo, checked_for_predict, checked_weights
+from defecteval.treatments import log1p
+
+
+class LogLogistic(ClassifierMixin, BaseEstimator):
+    """Logistic regression on standardised log(1 + x), with a ridge penalty of 1 / `C` (none if `C=None`).
+
+    It is scikit-learn's pipeline of those three steps, solved exactly and with far less overhead per fit.
+    """
+
+    classes_: np.ndarray
+
+    def __init__(self, C: float | None = 1.0) -> None:
+        self.C = C
+
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        if self.C is not None and not self.C > 0:
+            raise InputError(f"C must be above 0, or None for no penalty; got {self.C!r}.")
+        metrics, classes = checked_for_fit(self, X, y, allow_missing=False)
+        if len(self.classes_) != 2:
+            raise InputError(
+                f"Only binary classification is supported; y has {len(self.classes_)} class(es)."
+            )
+        weights, logs = checked_weights(sample_weight, len(classes)), log1p(metrics)
+        shares = (weights / weights.sum())[:, None]
+        self.mean_ = (shares * logs).sum(axis=0)
+        spread = np.sqrt((shares * (logs - self.mean_) ** 2).sum(axis=0))
+        self.scale_ = np.where(spread > 1e-12, spread, np.inf)
+        self.coefficients_ = np.empty(metrics.shape[1] + 1)
+        design = _design((logs - self.mean_) / self.scale_)
+        self.separable_ = irls.fit(
+            design, classes == 1, weights, 1 / self.C if self.C else 0.0, self.coefficients_
+        )
+        return self
+
+    def predict_proba(self, X: ArrayLike) -> np.ndarray:
+        logs = log1p(checked_for_predict(self, X, allow_missing=False))
+        scores = irls.probabilities(_design((logs - self.mean_) / self.scale_), np.array(self.coefficients_))
+        return np.column_stack([1 - scores, scores])
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        shares = self.predict_proba(X)
+        return self.classes_[shares.argmax(axis=1)]
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = False
+        return tags
+
+
+def _design(X: np.ndarray) -> np.ndarray:
+    design = np.ones((X.shape[1] + 1, len(X)))
+    design[1:] = X.T
+    return design
+
+
+def loo_logistic(X: ArrayLike, y: ArrayLike) -> np.ndarray:
+    """Each module's probability from an unpenalised fit to all the others, as R's `glm` gives it."""
+    return loo_logistic_folds(X, y)[0]
+
+
+def loo_logistic_folds(X: ArrayLike, y: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+    """`loo_logistic`'s scores, and which folds were separable; those score near 0 or 1."""
+    metrics, labels = checked_for_loo(X, y)
+    distinct, inverse, counts = np.unique(
+        np.column_stack([metrics, labels]), axis=0, return_inverse=True, return_counts=True
+    )
+    design, truth, copies = _design(distinct[:, :-1]), distinct[:, -1] > 0, counts.astype(np.float64)
+    full, guesses = np.empty(len(design)), np.full(design.shape[::-1], np.nan)
+    if not irls.fit(design, truth, copies, 0.0, full):
+        # The first Newton step of every fold follows from the full fit (Sherman-Morrison).
+        p = irls.probabilities(design, full)
+        scale = np.abs(design).max(axis=1, keepdims=True).clip(1e-300)
+        scaled = design / scale
+        pull = np.linalg.pinv((scaled * (copies * p * (1 - p))) @ scaled.T, hermitian=True) @ scaled / scale
+        leverage = p * (1 - p) * (pull * design).sum(axis=0)
+        guesses[:] = full - (pull * (truth - p) / (1 - leverage).clip(0.1)).T
+    scores, separable = np.empty(len(truth)), np.empty(len(truth), np.bool_)
+    irls.leave_each_out(design, truth, copies, guesses, scores, separable)
+    return scores[inverse.ravel()], separable[inverse.ravel()]

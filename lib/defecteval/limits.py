@@ -1,0 +1,23 @@
+"""Limits on size: far above real use, so that a slip is refused at once instead of running for days."""
+
+import os
+
+from defecteval.errors import InputError
+
+LIMITS = {
+    "FILE_BYTES": 2_000_000_000,
+    "SPLITS": 200_000,
+    "LOO_ROWS": 50_000,
+}
+
+
+def enforce(name: str, amount: int, what: str) -> None:
+    """Refuse `amount` if it passes the limit, which the variable `DEFECTEVAL_MAX_<name>` can raise."""
+    variable = f"DEFECTEVAL_MAX_{name}"
+    setting = os.environ.get(variable, str(LIMITS[name]))
+    if not setting.isdecimal():
+        raise InputError(f"{variable} must be a whole number, got {setting!r}.")
+    if amount > int(setting):
+        raise InputError(
+            f"{what}: {amount:,} is over the limit of {int(setting):,}. Set {variable} higher to go ahead."
+        )

@@ -1,0 +1,36 @@
+"""Measures, as pure functions of arrays. `measure(name, ...)` reaches every one in the table."""
+
+from defecteval.metrics.alberg import AlbergCurve, relative_risk
+from defecteval.metrics.curve import ThresholdCurve, threshold_curve
+from defecteval.metrics.discrete import Confusion, confusion, per_class
+from defecteval.metrics.effort import choose_threshold, cost_bounds, effort_reduction, popt_notes
+from defecteval.metrics.numeric import (
+    absolute_errors,
+    pred,
+    relative_errors,
+    residuals,
+    standardised_accuracy,
+)
+from defecteval.metrics.roc import (
+    auc,
+    auc_interval,
+    bisector_position,
+    delong_test,
+    dominance_matrix,
+    dominates,
+    hosmer_label,
+)
+from defecteval.metrics.table import MEASURES, Measure, Predictions, lookup, measure, measure_table
+from defecteval.metrics.thresholds import (
+    acceptable_range,
+    always_better,
+    always_better_matrix,
+    always_better_than_random,
+    better_than_random,
+    cheapest_ranges,
+    compare_thresholds,
+    cost,
+    cost_curve,
+    coverage,
+    perfect_range,
+)

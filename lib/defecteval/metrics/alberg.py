@@ -1,0 +1,145 @@
+"""The Alberg curve, and the measures of a ranking that are read from it."""
+
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from defecteval.errors import InputError
+from defecteval.metrics.inputs import as_amounts, as_vector, require_one_of, undefined
+
+
+def relative_risk(score: ArrayLike, size: ArrayLike) -> np.ndarray:
+    """Probability per line; a module counts as at least one line."""
+    scores = as_vector("score", score)
+    if scores.min() < 0:
+        raise InputError(
+            f"score must not be negative to be divided by size, got {scores.min():g}. Turn logits into "
+            "probabilities first, or pass ranking=True if the scores are a ready-made risk ranking."
+        )
+    return np.asarray(scores / np.maximum(as_amounts("size", size, len(scores)), 1))
+
+
+class AlbergCurve:
+    """Defects found against code read, when modules are read in falling order of score / size.
+
+    With `ranking=True` the score is the risk itself. Modules of equal risk form one straight segment,
+    unless `ties` is "optimistic" or "pessimistic". `y` holds counts of defects where they are known.
+
+    >>> curve = AlbergCurve([2, 0, 1, 0], [0.9, 0.8, 0.3, 0.1], [10, 20, 30, 40])
+    >>> curve.code.tolist(), round(curve.popt(), 3), curve.ifa()
+    ([0.0, 0.1, 0.3, 0.6, 1.0], 0.913, 0.0)
+    """
+
+    def __init__(
+        self, y: ArrayLike, score: ArrayLike, size: ArrayLike, *, ranking: bool = False, ties: str = "average"
+    ) -> None:
+        require_one_of("ties", ties, ("average", "optimistic", "pessimistic"))
+        self._defects = defects = as_amounts("y", y)
+        self._sizes = sizes = as_amounts("size", size, len(defects))
+        scores = as_vector("score", score, len(defects))
+        risk = scores if ranking else relative_risk(scores, sizes)
+        if ties == "average":
+            order = np.argsort(risk)[::-1]
+            ordered = risk[order]
+            self._read = np.flatnonzero(np.concatenate([[True], ordered[1:] != ordered[:-1], [True]]))
+        else:
+            sign = 1 if ties == "optimistic" else -1
+            order = np.lexsort((-sign * defects, sign * sizes, -sign * _density(defects, sizes), -risk))
+            self._read = np.arange(len(risk) + 1)
+        self._in_order = defects[order]
+        self._lines, self._found = _running(sizes[order])[self._read], _running(self._in_order)[self._read]
+
+    @cached_property
+    def code(self) -> np.ndarray:
+        """The share of code read, at each corner of the curve."""
+        return _shares(self._lines)
+
+    @cached_property
+    def found(self) -> np.ndarray:
+        """The share of defects found, at each corner."""
+        return _shares(self._found)
+
+    @cached_property
+    def optimal(self) -> tuple[np.ndarray, np.ndarray]:
+        """`code` and `found` for the best order: falling defect density."""
+        defective = np.flatnonzero(self._defects > 0)
+        defects, sizes = self._defects[defective], self._sizes[defective]
+        order = np.argsort(-_density(defects, sizes))
+        lines, found = _running(sizes[order]), _running(defects[order])
+        return _shares(np.append(lines, self._lines[-1])), _shares(np.append(found, found[-1]))
+
+    def ce(self, cutoff: float = 0.2) -> float:
+        """Cost-effectiveness up to a share of the code: 1 for the optimal order, 0 for a random one."""
+        return self._scaled_area("ce", cutoff, against_worst=False)
+
+    def popt(self, cutoff: float = 1.0) -> float:
+        """1 for the optimal order and 0 for the worst, over the whole curve unless a cut-off is given."""
+        return self._scaled_area("popt", cutoff, against_worst=True)
+
+    def recall_at(self, cutoff: float = 0.2, *, whole_modules: bool = False) -> float:
+        """The share of defects found in a share of the code. `whole_modules` drops a segment read in part."""
+        if reason := self._why_undefined(cutoff):
+            return undefined("recall_at", reason)
+        return _height(self.code, self.found, cutoff, whole_modules)
+
+    def modules_at(self, cutoff: float = 0.2, *, whole_modules: bool = False) -> float:
+        """The share of modules opened to read a share of the code."""
+        if reason := self._why_undefined(cutoff, needs_defects=False):
+            return undefined("modules_at", reason)
+        return _height(self.code, self._read, cutoff, whole_modules) / int(self._read[-1])
+
+    def ifa(self) -> float:
+        """Clean modules before the first defective one; within a tie, the mean over all orders."""
+        if not self._found[-1]:
+            return undefined("ifa", "no module is defective")
+        corner = np.searchsorted(self._found, 0, side="right")
+        start, stop = self._read[corner - 1 : corner + 1]
+        defective = np.count_nonzero(self._in_order[start:stop])
+        return float(start + (stop - start - defective) / (defective + 1))
+
+    def _why_undefined(self, cutoff: float, needs_defects: bool = True) -> str:
+        if not 0 < cutoff <= 1:
+            raise InputError(f"cutoff must be a share of the code in (0, 1], got {cutoff!r}.")
+        if not self._lines[-1]:
+            return "every size is 0"
+        return "no module is defective" if needs_defects and not self._found[-1] else ""
+
+    def _scaled_area(self, measure: str, cutoff: float, against_worst: bool) -> float:
+        if reason := self._why_undefined(cutoff):
+            return undefined(measure, reason)
+        best, floor = area(*self.optimal, cutoff), cutoff**2 / 2
+        if against_worst:  # the worst curve is the optimal one turned half a circle
+            floor = cutoff - area(*self.optimal, 1.0) + area(*self.optimal, 1 - cutoff)
+        if best - floor < 1e-12:
+            return undefined(measure, "all modules have the same defect density")
+        return (area(self.code, self.found, cutoff) - floor) / (best - floor)
+
+
+def _density(defects: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    return np.divide(defects, sizes, out=np.where(defects > 0, np.inf, 0.0), where=sizes > 0)
+
+
+def _running(values: np.ndarray) -> np.ndarray:
+    totals = np.zeros(len(values) + 1)
+    np.cumsum(values, out=totals[1:])
+    return totals
+
+
+def _shares(totals: np.ndarray) -> np.ndarray:
+    return np.asarray(totals / (totals[-1] or np.nan))
+
+
+def _height(x: np.ndarray, y: np.ndarray, at: float, step_back: bool = False) -> float:
+    """The curve's height; on a vertical stretch, its top."""
+    after = int(x.searchsorted(at, side="right"))
+    if step_back or after == len(x):
+        return float(y[after - 1])
+    return float(y[after - 1] + (y[after] - y[after - 1]) * (at - x[after - 1]) / (x[after] - x[after - 1]))
+
+
+def area(x: np.ndarray, y: np.ndarray, upto: float) -> float:
+    """The area under straight lines through the corners, from 0 to `upto`."""
+    last = int(x.searchsorted(upto, side="right")) - 1
+    whole = ((x[1 : last + 1] - x[:last]) * (y[1 : last + 1] + y[:last])).sum()
+    return float(whole + (upto - x[last]) * (y[last] + _height(x, y, upto))) / 2

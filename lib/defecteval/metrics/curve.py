@@ -1,0 +1,79 @@
+"""The confusion matrix as an exact step function of the threshold."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from defecteval.metrics.discrete import Confusion
+from defecteval.metrics.inputs import labels_and_scores, require_probabilities, undefined
+
+
+@dataclass(frozen=True)
+class ThresholdCurve:
+    """A module is flagged when its score is above t.
+
+    `scores` are the distinct scores, rising. Step 0 holds for t below them all, and step i from
+    `scores[i - 1]` up to but not including the next score; so `tp` and `fp` are one longer than `scores`.
+    """
+
+    scores: np.ndarray
+    tp: np.ndarray
+    fp: np.ndarray
+
+    @property
+    def n_defective(self) -> int:
+        return int(self.tp[0])
+
+    @property
+    def n_clean(self) -> int:
+        return int(self.fp[0])
+
+    @property
+    def has_both_classes(self) -> bool:
+        return self.n_defective > 0 and self.n_clean > 0
+
+    @property
+    def steps(self) -> Confusion:
+        """The matrix at every step; `steps.recall`, `steps.mcc` and the others are arrays."""
+        return Confusion(self.tp, self.n_defective - self.tp, self.n_clean - self.fp, self.fp)
+
+    @property
+    def edges(self) -> np.ndarray:
+        """Where the steps begin and end within [0, 1]; the scores must be probabilities."""
+        require_probabilities(self.scores[0], self.scores[-1])
+        return np.concatenate([[0.0], self.scores, [1.0]])
+
+    def at(self, t: ArrayLike) -> Confusion:
+        step = np.searchsorted(self.scores, np.asarray(t), side="right")
+        tp, fp = self.tp[step], self.fp[step]
+        return Confusion(tp, self.n_defective - tp, self.n_clean - fp, fp)
+
+    def random_at(self, t: ArrayLike) -> Confusion:
+        """The expected matrix of the model that scores uniformly at random."""
+        below = np.asarray(t, dtype=np.float64)
+        defective, clean = self.n_defective, self.n_clean
+        return Confusion((1 - below) * defective, below * defective, below * clean, (1 - below) * clean)
+
+    @property
+    def auc(self) -> float:
+        if not self.has_both_classes:
+            return undefined("auc", "y holds one class only")
+        twice_the_area = np.dot(self.fp[:-1] - self.fp[1:], self.tp[:-1] + self.tp[1:])
+        return int(twice_the_area) / (2 * self.n_defective * self.n_clean)
+
+
+def threshold_curve(y: ArrayLike, score: ArrayLike) -> ThresholdCurve:
+    """The counts at every threshold; see `ThresholdCurve`.
+
+    >>> threshold_curve([1, 0, 1], [0.8, 0.4, 0.4]).steps.recall.tolist()
+    [1.0, 0.5, 0.0]
+    """
+    labels, scores = labels_and_scores(y, score)
+    # Two plain sorts are much faster than one that carries the labels along.
+    ordered, of_defective = np.sort(scores), np.sort(scores[labels])
+    unflagged = np.flatnonzero(np.concatenate([[True], ordered[1:] != ordered[:-1], [True]]))
+    distinct = ordered[unflagged[:-1]]
+    missed = np.bincount(np.searchsorted(distinct, of_defective) + 1, minlength=len(unflagged)).cumsum()
+    tp = len(of_defective) - missed
+    return ThresholdCurve(distinct, tp, len(scores) - unflagged - tp)

@@ -1,0 +1,197 @@
+"""The one table of measures, which `evaluate`, the scorers, the audit, the docs and the tests all read."""
+
+import difflib
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import cache, cached_property, partial
+from math import inf
+from operator import attrgetter
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from defecteval.errors import InputError
+from defecteval.metrics import effort, numeric
+from defecteval.metrics.alberg import AlbergCurve, relative_risk
+from defecteval.metrics.curve import threshold_curve
+from defecteval.metrics.discrete import Confusion, confusion
+from defecteval.metrics.thresholds import better_than_random, coverage
+
+
+@dataclass(frozen=True)
+class Predictions:
+    """One model's scores on one set of modules. Work that several measures share is done once."""
+
+    y: ArrayLike
+    score: ArrayLike
+    size: ArrayLike | None = None
+    threshold: float = 0.5
+    ranking: bool = False  # the scores are a ready-made risk ranking, not to be divided by size
+    training: "Predictions | None" = None  # the same model on its training data
+
+    @cached_property
+    def matrix(self) -> Confusion:
+        return confusion(self.y, self.score, threshold=self.threshold)
+
+    @property
+    def sizes(self) -> ArrayLike:
+        if self.size is None:
+            raise InputError(
+                "Effort-aware measures need each module's size. Name its column with size= (--size)."
+            )
+        return self.size
+
+    @property
+    def trained(self) -> "Predictions":
+        if self.training is None:
+            raise InputError(
+                "This measure needs the model's predictions on its training data: pass training=."
+            )
+        return self.training
+
+    @cached_property
+    def risk(self) -> ArrayLike:
+        return self.score if self.ranking else relative_risk(self.score, self.sizes)
+
+    @cached_property
+    def alberg(self) -> AlbergCurve:
+        return AlbergCurve(self.y, self.risk, self.sizes, ranking=True)
+
+    @cached_property
+    def cost_bounds(self) -> tuple[float, float]:
+        return effort.cost_bounds(self.y, self.score, self.sizes, threshold=self.threshold)
+
+    def effort_reduction(self, rule: str) -> float:
+        threshold = effort.choose_threshold(self.trained.y, self.trained.risk, rule=rule)
+        return effort.effort_reduction(self.y, self.risk, self.sizes, threshold=threshold)
+
+
+@dataclass(frozen=True)
+class Measure:
+    name: str  # in a family, N stands for a percentage
+    label: str
+    better: str  # "higher", "lower" or "neither"
+    needs: str  # beyond labels and scores
+    bounds: tuple[float, float]
+    meaning: str
+    compute: Callable[..., float]
+
+
+def _discrete(name: str, label: str, better: str, bounds: tuple[float, float], meaning: str) -> Measure:
+    return Measure(name, label, better, "a threshold", bounds, meaning, attrgetter(f"matrix.{name}"))
+
+
+def _errors(name: str, better: str, errors: Callable[..., np.ndarray], meaning: str) -> Iterable[Measure]:
+    bounds = (-inf if better == "neither" else 0, inf)
+    for word, average in (("mean", np.mean), ("median", np.median)):
+        label = f"{word} {name}".replace("_", " ").capitalize()
+        compute = partial(lambda average, p: average(errors(p.y, p.score)), average)
+        yield Measure(
+            f"{word}_{name}", label, better, "estimated counts", bounds, f"The {word} of {meaning}", compute
+        )
+
+
+_SHARE = (0, 1)
+# fmt: off
+_TABLE = [
+    _discrete("accuracy", "Accuracy", "higher", _SHARE, "Share of modules classified correctly"),
+    _discrete("recall", "Recall", "higher", _SHARE, "Share of defective modules flagged; also `pd`, `tpr`"),
+    _discrete("pf", "False alarm rate", "lower", _SHARE, "Share of clean modules flagged; also `fpr`"),
+    _discrete("precision", "Precision", "higher", _SHARE, "Share of flagged modules that are defective"),
+    _discrete("f1", "F-score", "higher", _SHARE, "Harmonic mean of precision and recall; 0 when tp is 0"),
+    _discrete("g", "G-measure", "higher", _SHARE, "Harmonic mean of recall and 1 - pf"),
+    _discrete("mcc", "MCC", "higher", (-1, 1), "Matthews correlation; 0 when its denominator is 0"),
+    _discrete("d2h", "Distance to heaven", "lower", (0, 2**0.5), "Distance to recall 1 and pf 0, not rescaled"),
+    _discrete("pos_neg", "pos/neg", "neither", (0, inf), "Defective modules per clean one"),
+    Measure("auc", "AUC", "higher", "nothing", _SHARE, "Area under the ROC curve; ties count half",
+            lambda p: threshold_curve(p.y, p.score).auc),
+    Measure("threshold_share", "Share of thresholds better than random", "higher", "probabilities", _SHARE,
+            "Share of (0, 1) where both TPR and FPR beat the random model",
+            lambda p: coverage(better_than_random(p.y, p.score))),
+    Measure("popt", "Popt", "higher", "sizes", _SHARE, "Alberg area between the worst (0) and optimal (1) order",
+            lambda p: p.alberg.popt()),
+    Measure("popt_N", "Popt at N%", "higher", "sizes", _SHARE, "Popt up to N% of the code",
+            lambda share, p: p.alberg.popt(share)),
+    Measure("popt_notes", "Popt (lecture notes)", "higher", "sizes", (-inf, inf),
+            "Popt with the lecture notes' three orders",
+            lambda p: effort.popt_notes(p.y, p.score, p.sizes, threshold=p.threshold)),
+    Measure("ce_N", "CE at N%", "higher", "sizes", (-inf, 1),
+            "Alberg area up to N% of the code, between random (0) and optimal (1)",
+            lambda share, p: p.alberg.ce(share)),
+    Measure("recall_at_N", "Recall at N%", "higher", "sizes", _SHARE, "Share of defects in the first N% of code",
+            lambda share, p: p.alberg.recall_at(share)),
+    Measure("modules_at_N", "Modules at N%", "lower", "sizes", _SHARE, "Share of modules in the first N% of code",
+            lambda share, p: p.alberg.modules_at(share)),
+    Measure("ifa", "IFA", "lower", "sizes", (0, inf), "Clean modules ranked before the first defective one",
+            lambda p: p.alberg.ifa()),
+    Measure("er_nearest", "Effort reduction (nearest)", "higher", "sizes and training data", (-inf, 1),
+            "Effort reduction at the training threshold nearest to recall 1 and pf 0",
+            lambda p: p.effort_reduction("nearest")),
+    Measure("er_balanced", "Effort reduction (balanced)", "higher", "sizes and training data", (-inf, 1),
+            "Effort reduction at the training threshold with equal error rates",
+            lambda p: p.effort_reduction("balanced")),
+    Measure("cost_lower", "Lower cost bound", "lower", "sizes", (0, inf), "Flagged lines per defect found",
+            lambda p: p.cost_bounds[0]),
+    Measure("cost_upper", "Upper cost bound", "higher", "sizes", (0, inf), "Unflagged lines per defect missed",
+            lambda p: p.cost_bounds[1]),
+    *_errors("residual", "neither", numeric.residuals, "estimate minus actual count"),
+    *_errors("absolute_error", "lower", numeric.absolute_errors, "the residuals' magnitudes"),
+    *_errors("relative_error", "lower", numeric.relative_errors, "magnitude / actual count, where that is not 0"),
+    Measure("pred_N", "PRED(N)", "higher", "estimated counts", _SHARE, "Share of relative errors of at most N%",
+            lambda share, p: numeric.pred(p.y, p.score, within=share)),
+    Measure("standardised_accuracy", "Standardised accuracy", "higher", "estimated counts and training data",
+            (-inf, 100), "Percentage of absolute error saved against guessing the training mean",
+            lambda p: numeric.standardised_accuracy(p.y, p.score, training_mean=np.mean(p.trained.y))),
+]
+# fmt: on
+MEASURES = {measure.name: measure for measure in _TABLE}
+_ALIASES = {"pd": "recall", "tpr": "recall", "fpr": "pf", "f": "f1"}
+
+
+@cache
+def find(name: str) -> Measure | None:
+    """The measure of that name, such as "mcc" or "ce_20", if there is one."""
+    plain = _ALIASES.get(name.lower(), name.lower())
+    match = re.fullmatch(r"(.+)_(\d+(?:\.\d+)?)", plain)
+    if match and (family := MEASURES.get(f"{match[1]}_N")) and 0 < float(match[2]) <= 100:
+        compute = partial(family.compute, float(match[2]) / 100)
+        return replace(family, name=plain, label=family.label.replace("N", match[2]), compute=compute)
+    return MEASURES.get(plain)
+
+
+def lookup(name: str) -> Measure:
+    if found := find(name):
+        return found
+    close = difflib.get_close_matches(name, MEASURES, n=1)
+    hint = f"Did you mean {close[0]!r}? " if close else ""
+    raise InputError(
+        f"There is no measure {name!r}. {hint}With N a percentage, there are: {', '.join(MEASURES)}."
+    )
+
+
+def measure(
+    name: str,
+    y: ArrayLike,
+    score: ArrayLike,
+    size: ArrayLike | None = None,
+    *,
+    threshold: float = 0.5,
+    ranking: bool = False,
+    training: Predictions | None = None,
+) -> float:
+    """Any measure of the table, by name. A module is flagged when its score is above `threshold`.
+
+    >>> measure("recall_at_20", [1, 0, 1], [0.9, 0.1, 0.5], size=[10, 70, 20])
+    0.75
+    """
+    return float(lookup(name).compute(Predictions(y, score, size, threshold, ranking, training)))
+
+
+def measure_table() -> pd.DataFrame:
+    """Every measure's name, direction, needs and meaning."""
+    return pd.DataFrame(
+        [(m.name, m.better, m.needs, m.meaning) for m in _TABLE],
+        columns=["name", "better", "needs", "meaning"],
+    )

@@ -1,0 +1,159 @@
+"""Exact ranges of the threshold t in [0, 1] in which a model is good enough, or better than another.
+
+A module is flagged when its score is above t. A set of ranges is an array with one [low, high] per row,
+rising, touching ranges merged and single points left out. With one class only it is [[nan, nan]].
+"""
+
+from collections.abc import Mapping
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from defecteval.errors import InputError
+from defecteval.metrics.curve import ThresholdCurve, threshold_curve
+from defecteval.metrics.discrete import Confusion
+from defecteval.metrics.inputs import labels_and_scores, require_one_of, require_probabilities, undefined
+from defecteval.metrics.roc import strictly_better
+
+
+def _merged(low: np.ndarray, high: np.ndarray, holds: np.ndarray | bool = True) -> np.ndarray:
+    keep = (high > low) & holds
+    low, high = low[keep], high[keep]
+    if not len(low):
+        return np.empty((0, 2))
+    apart = low[1:] > high[:-1]
+    return np.column_stack([low[np.append(True, apart)], high[np.append(apart, True)]])
+
+
+def _no_ranges(measure: str) -> np.ndarray:
+    return np.full((1, 2), undefined(measure, "y holds one class only"))
+
+
+def coverage(ranges: np.ndarray) -> float:
+    """The share of (0, 1) that the ranges cover."""
+    return float((ranges[:, 1] - ranges[:, 0]).sum())
+
+
+def better_than_random(y: ArrayLike, score: ArrayLike, *, rate: str = "both") -> np.ndarray:
+    """Where TPR >= 1 - t (`rate="tpr"`), FPR <= 1 - t ("fpr"), or both.
+
+    >>> better_than_random([1, 1, 0, 0], [0.9, 0.7, 0.3, 0.1]).tolist()
+    [[0.1, 0.9]]
+    """
+    require_one_of("rate", rate, ("both", "tpr", "fpr"))
+    curve = threshold_curve(y, score)
+    edges, steps = curve.edges, curve.steps
+    if not curve.has_both_classes:
+        return _no_ranges("better_than_random")
+    low = edges[:-1] if rate == "fpr" else np.maximum(edges[:-1], steps.fn / curve.n_defective)
+    high = edges[1:] if rate == "tpr" else np.minimum(edges[1:], steps.tn / curve.n_clean)
+    return _merged(low, high)
+
+
+def always_better_than_random(
+    y: ArrayLike, score: ArrayLike, *, at: str | tuple[float, float] = "continuum"
+) -> bool | float:
+    """Condition (1) of Lavazza et al.: never worse than random in TPR or FPR, and somewhere better.
+
+    `at` is "continuum" (every t between 0 and 1), "midpoints" (between neighbouring distinct scores)
+    or a range (low, high) of one's own, ends included.
+    """
+    curve = threshold_curve(y, score)
+    require_probabilities(curve.scores[0], curve.scores[-1])
+    if not curve.has_both_classes:
+        return undefined("Condition (1)", "y holds one class only")
+    if isinstance(at, str):
+        require_one_of("at", at, ("continuum", "midpoints"))
+    elif not 0 <= at[0] < at[1] <= 1:
+        raise InputError(f"at must be (low, high) with 0 <= low < high <= 1, got {at!r}.")
+    if at == "midpoints":
+        gains = _gains_on_random(curve, (curve.scores[:-1] + curve.scores[1:]) / 2)
+        return bool((gains >= 0).all() and gains.any())
+    low, high = (0.0, 1.0) if isinstance(at, str) else at
+    covered = any(start <= low and high <= stop for start, stop in better_than_random(y, score))
+    return bool(covered and (_gains_on_random(curve, np.array([high])) >= 0).all())
+
+
+def _gains_on_random(curve: ThresholdCurve, t: np.ndarray) -> np.ndarray:
+    matrix = curve.at(t)
+    return np.round([t - matrix.fn / curve.n_defective, matrix.tn / curve.n_clean - t], 14)
+
+
+def perfect_range(y: ArrayLike, score: ArrayLike) -> np.ndarray:
+    """Where every module is classified correctly."""
+    return acceptable_range(y, score, min_tpr=1, max_fpr=0)
+
+
+def acceptable_range(y: ArrayLike, score: ArrayLike, *, min_tpr: float, max_fpr: float) -> np.ndarray:
+    """Where TPR is at least `min_tpr` and FPR at most `max_fpr`."""
+    if not (0 <= min_tpr <= 1 and 0 <= max_fpr <= 1):
+        raise InputError(f"min_tpr and max_fpr must lie in [0, 1], got {min_tpr!r} and {max_fpr!r}.")
+    curve = threshold_curve(y, score)
+    edges, steps = curve.edges, curve.steps
+    if not curve.has_both_classes:
+        return _no_ranges("The acceptable range")
+    return _merged(edges[:-1], edges[1:], (steps.recall >= min_tpr) & (steps.pf <= max_fpr))
+
+
+def _on_common_steps(y: ArrayLike, *scores: ArrayLike) -> tuple[np.ndarray, list[Confusion]]:
+    curves = [threshold_curve(y, score) for score in scores]
+    edges = np.unique(np.concatenate([curve.edges for curve in curves]))
+    return edges, [curve.at(edges[:-1]) for curve in curves]
+
+
+def compare_thresholds(y: ArrayLike, score_a: ArrayLike, score_b: ArrayLike) -> dict[str, np.ndarray]:
+    """Where "a" or "b" wins (no rate worse, one better), where they "trade_off", and where they are "equal"."""
+    edges, (a, b) = _on_common_steps(y, score_a, score_b)
+    a_leads, b_leads = (a.tp > b.tp) | (a.fp < b.fp), (b.tp > a.tp) | (b.fp < a.fp)
+    states = {
+        "a": a_leads & ~b_leads,
+        "b": b_leads & ~a_leads,
+        "trade_off": a_leads & b_leads,
+        "equal": ~a_leads & ~b_leads,
+    }
+    if not (a.tp[0] + a.fn[0] and a.tn[0] + a.fp[0]):
+        return dict.fromkeys(states, _no_ranges("The comparison of thresholds"))
+    return {state: _merged(edges[:-1], edges[1:], holds) for state, holds in states.items()}
+
+
+def always_better_matrix(y: ArrayLike, scores: ArrayLike) -> np.ndarray:
+    """Condition (2) for one row of scores per model: whether row i is better than row j at every threshold."""
+    profiles = []
+    for row in np.asarray(scores):
+        labels, score = labels_and_scores(y, row)
+        require_probabilities(score.min(), score.max())
+        profiles.append(np.concatenate([np.sort(score[labels]), -np.sort(score[~labels])]))
+    return strictly_better(np.array(profiles))
+
+
+def always_better(y: ArrayLike, score_a: ArrayLike, score_b: ArrayLike) -> bool | float:
+    """Condition (2) of Lavazza et al.: at no threshold has A a worse TPR or FPR than B, and at some a better."""
+    labels, a = labels_and_scores(y, score_a)
+    if labels.all() or not labels.any():
+        return undefined("Condition (2)", "y holds one class only")
+    return bool(always_better_matrix(labels, [a, labels_and_scores(y, score_b)[1]])[0, 1])
+
+
+def cost(matrix: Confusion, *, miss: float, false_alarm: float) -> np.ndarray:
+    """The total cost of a matrix, given that of one missed defective module and of one false alarm."""
+    if not (miss >= 0 and false_alarm >= 0):
+        raise InputError(f"miss and false_alarm must not be negative, got {miss!r} and {false_alarm!r}.")
+    return np.asarray(miss * matrix.fn + false_alarm * matrix.fp)
+
+
+def cost_curve(
+    y: ArrayLike, score: ArrayLike, *, miss: float, false_alarm: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """The edges of the steps, and the total cost on each step."""
+    edges, (matrix,) = _on_common_steps(y, score)
+    return edges, cost(matrix, miss=miss, false_alarm=false_alarm)
+
+
+def cheapest_ranges(
+    y: ArrayLike, scores: Mapping[str, ArrayLike], *, miss: float, false_alarm: float
+) -> dict[str, np.ndarray]:
+    """Where each named model costs least; models that tie share the range."""
+    edges, matrices = _on_common_steps(y, *scores.values())
+    costs = np.array([cost(matrix, miss=miss, false_alarm=false_alarm) for matrix in matrices])
+    cheapest = np.isclose(costs, costs.min(axis=0), rtol=1e-12, atol=0)
+    return {name: _merged(edges[:-1], edges[1:], holds) for name, holds in zip(scores, cheapest, strict=True)}

@@ -1,0 +1,124 @@
+"""Plots of the tidy table of results, and of the statistics on it."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
+
+from defecteval import stats
+from defecteval.errors import InputError
+from defecteval.escaping import plot_label
+from defecteval.plots.style import GREY, PAGE, axes_or_new, axis_label, colours
+from defecteval.stats.ranks import Friedman
+
+
+def over_time(results: pd.DataFrame, measure: str, *, ax: Axes | None = None, repeats: bool = False) -> Axes:
+    """Each technique's mean over the pairs at each split date, in a band that holds the middle half of them."""
+    if "split_date" not in results:
+        raise InputError("over_time needs results from time-aware splits, which have a split_date.")
+    ax = axes_or_new(ax, width=PAGE)
+    means = stats.pair_means(results, measure, repeats=repeats)
+    for name, colour in colours(means.technique).items():
+        by_date = means[means.technique == name].groupby("split_date")[measure]
+        centre = by_date.mean()
+        ax.fill_between(
+            centre.index, by_date.quantile(0.25), by_date.quantile(0.75), color=colour, alpha=0.15, lw=0
+        )
+        ax.plot(centre.index, centre, color=colour, marker="o", markersize=2.5, label=plot_label(name))
+    date_axis(ax)
+    ax.set(xlabel="End of the training data", ylabel=axis_label(measure))
+    ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
+    return ax
+
+
+def date_axis(ax: Axes) -> None:
+    locator = AutoDateLocator(minticks=3, maxticks=7)
+    ax.xaxis.set_major_locator(locator)
+    ax.xaxis.set_major_formatter(ConciseDateFormatter(locator))
+
+
+def intervals(
+    table: pd.DataFrame,
+    value: str = "mean",
+    *,
+    label: str = "technique",
+    reference: float | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """A dot and a bar from `low` to `high` per row, as `stats.summary` and `stats.compare` give them."""
+    ax = axes_or_new(ax, height=0.7 + 0.2 * len(table))
+    colour, place = table[label].map(colours(table[label])).tolist(), np.arange(len(table))
+    if reference is not None:
+        ax.axvline(reference, color=GREY, lw=0.7, ls="--")
+    ax.hlines(place, table.low, table.high, colors=colour)
+    ax.scatter(table[value], place, c=colour, s=16, zorder=3)
+    ax.set_yticks(place, [plot_label(name) for name in table[label]])
+    ax.set_ylim(len(table) - 0.5, -0.5)
+    if "measure" in table and table.measure.nunique() == 1:
+        ax.set_xlabel(axis_label(table.measure.iloc[0]) + (", difference" if value == "difference" else ""))
+    return ax
+
+
+def critical_difference(test: Friedman, *, ax: Axes | None = None) -> Axes:
+    """Mean ranks from `stats.friedman`; a bar joins techniques that Nemenyi's test cannot tell apart."""
+    from scikit_posthocs import critical_difference_diagram
+
+    ax = axes_or_new(ax, width=PAGE, height=1.2 + 0.1 * len(test.mean_ranks))
+    ranks = test.mean_ranks.rename(plot_label)
+    alike = pd.DataFrame(
+        np.abs(np.subtract.outer(ranks.to_numpy(), ranks.to_numpy())) < test.critical_difference,
+        ranks.index,
+        ranks.index,
+    )
+    palette = {plot_label(name): colour for name, colour in colours(test.mean_ranks.index).items()}
+    critical_difference_diagram(
+        ranks,
+        alike.astype(float),
+        ax=ax,
+        color_palette=palette,
+        label_props={"fontsize": 7.5},
+        label_fmt_left="{label} ({rank:.1f})",
+        label_fmt_right="({rank:.1f}) {label}",
+        crossbar_props={"color": GREY},
+    )
+    ax.set_xlabel(f"Mean rank (1 is best); critical difference {test.critical_difference:.2f}")
+    return ax
+
+
+def pareto(goals: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
+    """Techniques (rows) on two goals (columns). Those on the Pareto front are filled and joined."""
+    if goals.shape[1] != 2:
+        raise InputError(f"goals must have two columns to be drawn, got {goals.shape[1]}.")
+    ax, front, (x, y) = axes_or_new(ax), stats.pareto_front(goals), goals.columns
+    ax.plot(*goals[front].sort_values(x).to_numpy().T, color=GREY, lw=0.7, zorder=1)
+    for number, (name, colour) in enumerate(colours(goals.index).items()):
+        face, shape = colour if front[name] else "white", "osD^vP<>Xph*"[number % 12]
+        ax.plot(
+            *goals.loc[name], shape, color=colour, markerfacecolor=face, markersize=6, label=plot_label(name)
+        )
+    ax.set(xlabel=axis_label(x), ylabel=axis_label(y))
+    ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
+    return ax
+
+
+def alberg(
+    curves: Mapping[str, tuple[np.ndarray, np.ndarray]], *, cutoff: float = 0.2, ax: Axes | None = None
+) -> Axes:
+    """The Alberg diagram, from each name's `(curve.code, curve.found)`; one called "Optimal" is drawn dotted."""
+    ax = axes_or_new(ax)
+    ax.plot([0, 1], [0, 1], color=GREY, ls="--", lw=0.8, label="Random")
+    ax.axvline(cutoff, color=GREY, lw=0.4)
+    palette = colours(name for name in curves if name != "Optimal")
+    for name, (code, found) in curves.items():
+        ax.plot(
+            code,
+            found,
+            color=palette.get(name, GREY),
+            ls="-" if name in palette else ":",
+            label=plot_label(name),
+        )
+    ax.set(xlabel="Share of code read", ylabel="Share of defects found", xlim=(0, 1), ylim=(0, 1.02))
+    ax.legend(loc="lower right")
+    return ax

@@ -1,0 +1,98 @@
+"""One look for every figure, and one colour for each technique."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import matplotlib.pyplot as plt
+import seaborn as sns
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from defecteval.escaping import plot_label
+from defecteval.metrics.table import find
+
+COLUMN, PAGE = 3.4, 7.0  # inches
+GREY = "#777777"
+# Okabe and Ito's colours, and Paul Tol's muted ones: both are made for colour-blind readers.
+_FIXED = {
+    "Amasaki15": "#E69F00",
+    "Watanabe08": "#56B4E9",
+    "CamargoCruz09": "#009E73",
+    "Nam15": "#D55E00",
+    "Ma12": "#CC79A7",
+    "Logistic": "#0072B2",
+    "Forest": "#117733",
+    "NaiveBayes": "#999933",
+    "ManualDown": "#000000",
+    "ManualUp": "#882255",
+    "ONE": "#332288",
+    "Random": GREY,
+}
+_SPARE = ["#0072B2", "#D55E00", "#44AA99", "#AA4499", "#E69F00", "#332288", "#88CCEE", "#999933", "#CC6677"]
+
+
+def colours(names: Iterable[str]) -> dict[str, str]:
+    """The ready-made techniques keep their own colour; other names take those that are left, in order."""
+    names = list(dict.fromkeys(names))
+    taken = {_FIXED[name] for name in names if name in _FIXED}
+    spare = [colour for colour in _SPARE if colour not in taken] or _SPARE
+    others = [name for name in names if name not in _FIXED]
+    return {name: _FIXED.get(name) or spare[others.index(name) % len(spare)] for name in names}
+
+
+def axis_label(measure: str) -> str:
+    found = find(measure)
+    return found.label if found else plot_label(measure)
+
+
+def panels(
+    rows: int = 1,
+    columns: int = 1,
+    *,
+    width: float | None = None,
+    height: float | None = None,
+    **options: Any,
+) -> tuple[Figure, Any]:
+    """`plt.subplots` in the paper's style: a column wide for one panel, a page wide for more."""
+    sns.set_theme("paper", "ticks", _SPARE, rc=_SETTINGS)
+    width = width or (COLUMN if columns == 1 else PAGE)
+    height = height or rows * min(2.9, 0.35 + width / columns * 0.8)
+    return plt.subplots(rows, columns, figsize=(width, height), layout="constrained", **options)
+
+
+def axes_or_new(ax: Axes | None, **size: Any) -> Axes:
+    return ax or panels(**size)[1]
+
+
+def shared_legend(figure: Figure, *, columns: int = 5) -> None:
+    """Replace the panels' legends by one below them."""
+    entries: dict[str, Any] = {}
+    for ax in figure.axes:
+        if legend := ax.get_legend():
+            labels: Sequence[str] = [text.get_text() for text in legend.get_texts()]
+            entries |= dict(zip(labels, legend.legend_handles, strict=True))
+            legend.remove()
+    figure.legend(entries.values(), entries.keys(), loc="outside lower center", ncols=columns)
+
+
+_SETTINGS = {
+    "font.family": "DejaVu Sans",  # it comes with matplotlib, so figures look the same everywhere
+    "axes.labelsize": 8,
+    "axes.titlesize": 8.5,
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "axes.linewidth": 0.7,
+    "figure.labelsize": 8,
+    "legend.fontsize": 7,
+    "legend.title_fontsize": 7,
+    "legend.frameon": False,
+    "xtick.labelsize": 7,
+    "ytick.labelsize": 7,
+    "xtick.major.size": 2.5,
+    "ytick.major.size": 2.5,
+    "xtick.major.width": 0.7,
+    "ytick.major.width": 0.7,
+    "lines.markeredgewidth": 0.8,
+    "patch.force_edgecolor": False,
+    "pdf.fonttype": 42,
+}

@@ -1,0 +1,188 @@
+"""Threshold-aware plots of any models' scores. `scores` is one model's array, or {name: array}."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from numpy.typing import ArrayLike
+
+from defecteval import metrics
+from defecteval.escaping import plot_label
+from defecteval.metrics import ThresholdCurve
+from defecteval.metrics.inputs import quietly, require_one_of, require_probabilities
+from defecteval.plots.style import GREY, axes_or_new, axis_label, colours
+
+Scores = ArrayLike | Mapping[str, ArrayLike]
+THRESHOLDS = np.arange(1, 10) / 10
+MARKERS = ["o", "^", "+", "x", "D", "v", "$\u22a0$", (8, 2, 0), "$\u229e$"]
+HIGHLIGHT = "#F0C800"
+MOST_POINTS = 4000  # a curve with more steps is drawn through this many; no screen shows the difference
+
+
+def _named(scores: Scores) -> Mapping[str, ArrayLike]:
+    return scores if isinstance(scores, Mapping) else {"Model": scores}
+
+
+def _models(y: ArrayLike, scores: Scores) -> Iterator[tuple[str, ArrayLike, ThresholdCurve, str]]:
+    for name, colour in colours(named := _named(scores)).items():
+        yield plot_label(name), named[name], metrics.threshold_curve(y, named[name]), colour
+
+
+def _mark(ax: Axes, x: np.ndarray, y: np.ndarray, colour: str) -> None:
+    for point, marker in zip(zip(x, y, strict=True), MARKERS, strict=True):
+        ax.plot(*point, clip_on=False, zorder=4, **_marker(marker, colour))
+
+
+def _marker(marker: Any, colour: str) -> dict[str, Any]:
+    glyph = str(marker).startswith("$")
+    face = {"markerfacecolor": colour, "markeredgewidth": 0.2} if glyph else {"markerfacecolor": "none"}
+    return {"marker": marker, "color": colour, "ls": "", "markersize": 5.5, **face}
+
+
+def _thinned(*arrays: np.ndarray) -> list[np.ndarray]:
+    keep = np.unique(np.linspace(0, len(arrays[0]) - 1, min(len(arrays[0]), MOST_POINTS)).round().astype(int))
+    return [array[keep] for array in arrays]
+
+
+def roc(
+    y: ArrayLike, scores: Scores, *, markers: bool = True, highlight: bool = True, ax: Axes | None = None
+) -> Axes:
+    """ROC curves. `markers` shows thresholds 0.1 to 0.9 on each curve and on the random model's bisector;
+    `highlight` shows the part that is better than random. Both need probabilities."""
+    ax = axes_or_new(ax, height=3.3)
+    ax.plot([0, 1], [0, 1], color=GREY, ls="--", lw=0.8, label="Random")
+    for name, score, curve, colour in _models(y, scores):
+        fpr, tpr = curve.steps.pf, curve.steps.recall
+        ax.plot(*_thinned(fpr, tpr), color=colour, label=f"{name} (AUC {curve.auc:.3f})", zorder=3)
+        for low, high in metrics.better_than_random(y, score) if highlight else ():
+            if not np.isnan(low):
+                part = slice(curve.scores.searchsorted(low, "right"), curve.scores.searchsorted(high) + 1)
+                ax.plot(
+                    *_thinned(fpr[part], tpr[part]),
+                    "o-",
+                    color=HIGHLIGHT,
+                    lw=5,
+                    markersize=4.2,
+                    markevery=[0, -1],
+                    zorder=2,
+                )
+        if markers:
+            require_probabilities(curve.scores[0], curve.scores[-1])
+            _mark(ax, curve.at(THRESHOLDS).pf, curve.at(THRESHOLDS).recall, colour)
+    if highlight:
+        ax.plot([], [], color=HIGHLIGHT, lw=5, label="Better than random")
+    ax.set(xlabel="False positive rate", ylabel="True positive rate", xlim=(-0.02, 1.02), ylim=(-0.02, 1.02))
+    if markers:
+        _mark(ax, 1 - THRESHOLDS, 1 - THRESHOLDS, GREY)
+        key = [
+            Line2D([], [], label=f"{t:.1f}"[1:], **_marker(marker, "black"))
+            for t, marker in zip(THRESHOLDS, MARKERS, strict=True)
+        ]
+        spacing = {"columnspacing": 0.55, "handletextpad": 0.15, "handlelength": 1.0, "borderaxespad": 0.1}
+        legend = ax.legend(
+            handles=key, ncols=9, loc="lower center", bbox_to_anchor=(0.5, 1), title="Threshold", **spacing
+        )
+        ax.add_artist(legend).set_clip_on(False)
+        ax.set_title(ax.get_title(), pad=28)
+    ax.legend(loc="lower right", borderaxespad=0.1, handlelength=1.4)
+    return ax
+
+
+def _steps(ax: Axes, edges: np.ndarray, values: np.ndarray, **style: Any) -> None:
+    # Thinning by count alone could smear the long steps, so the steps that cover a grid point stay too.
+    on_grid = edges.searchsorted(np.linspace(0, 1, MOST_POINTS, endpoint=False), "right") - 1
+    keep = np.union1d(_thinned(np.arange(len(values)))[0], on_grid)
+    ax.step(np.append(edges[keep], 1), np.append(values[keep], values[-1]), where="post", **style)
+
+
+def _threshold_axis(ax: Axes, label: str, columns: int = 3) -> Axes:
+    ax.set(xlabel="Threshold", ylabel=label, xlim=(0, 1))
+    ax.legend(
+        loc="upper center", bbox_to_anchor=(0.5, -0.2), ncols=columns, columnspacing=1, handlelength=1.6
+    )
+    return ax
+
+
+def _strips(ax: Axes, ranges: Mapping[str, np.ndarray], palette: Mapping[str, str], what: str) -> None:
+    """One thin bar per model along the top of the axes."""
+    for row, (name, own) in enumerate(ranges.items()):
+        spans = [(low, high - low) for low, high in own]
+        ax.broken_barh(
+            spans,
+            (1.01 + 0.035 * row, 0.025),
+            color=palette[name],
+            lw=0,
+            alpha=0.6,
+            clip_on=False,
+            transform=ax.get_xaxis_transform(),
+            label=f"{plot_label(name)} {what}",
+        )
+    ax.set_title(ax.get_title(), pad=6 + 5 * len(ranges))
+
+
+def rates(
+    y: ArrayLike,
+    scores: Scores,
+    *,
+    min_tpr: float | None = None,
+    max_fpr: float | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """TPR and FPR against the threshold, beside the random model's 1 - t.
+
+    Bars on top show where each model is better than random or, given a limit, where it is acceptable.
+    """
+    ax, named = axes_or_new(ax, height=3.2), _named(scores)
+    for name, _, curve, colour in _models(y, named):
+        _steps(ax, curve.edges, curve.steps.recall, color=colour, label=f"{name} TPR")
+        _steps(ax, curve.edges, curve.steps.pf, color=colour, ls=(0, (1.5, 1)), label=f"{name} FPR")
+    ax.plot([0, 1], [1, 0], color=GREY, ls="--", lw=0.8, label="Random")
+    if min_tpr is None and max_fpr is None:
+        _strips(
+            ax,
+            {name: metrics.better_than_random(y, score) for name, score in named.items()},
+            colours(named),
+            "beats random",
+        )
+    else:
+        least, most = min_tpr or 0.0, 1.0 if max_fpr is None else max_fpr
+        ax.hlines([least, most], 0, 1, color=GREY, lw=0.5)
+        ranges = {
+            name: metrics.acceptable_range(y, score, min_tpr=least, max_fpr=most)
+            for name, score in named.items()
+        }
+        _strips(ax, ranges, colours(named), "acceptable")
+    ax.set_ylim(-0.02, 1.02)
+    return _threshold_axis(ax, "Rate", columns=2)
+
+
+def by_threshold(y: ArrayLike, scores: Scores, measure: str, *, ax: Axes | None = None) -> Axes:
+    """Any measure of the confusion matrix against the threshold, beside the random model's."""
+    ax, found = axes_or_new(ax), metrics.lookup(measure)
+    require_one_of(
+        "measure", found.name, tuple(name for name in metrics.MEASURES if hasattr(metrics.Confusion, name))
+    )
+    with quietly():  # precision has no value once nothing is flagged
+        for name, _, curve, colour in _models(y, scores):
+            _steps(ax, curve.edges, getattr(curve.steps, found.name), color=colour, label=name)
+        t = np.linspace(0, 1, 200, endpoint=False)
+        ax.plot(
+            t, getattr(curve.random_at(t), found.name).round(12), color=GREY, ls="--", lw=0.8, label="Random"
+        )
+    return _threshold_axis(ax, axis_label(measure))
+
+
+def cost(y: ArrayLike, scores: Scores, *, miss: float, false_alarm: float, ax: Axes | None = None) -> Axes:
+    """Total cost against the threshold. With several models, bars on top show where each is cheapest."""
+    ax, named, costs = axes_or_new(ax, height=3.2), _named(scores), {"miss": miss, "false_alarm": false_alarm}
+    for name, _, curve, colour in _models(y, named):
+        _steps(ax, curve.edges, metrics.cost(curve.steps, **costs), color=colour, label=name)
+    ax.plot(
+        [0, 1], metrics.cost(curve.random_at([0, 1]), **costs), color=GREY, ls="--", lw=0.8, label="Random"
+    )
+    if len(named) > 1:
+        _strips(ax, metrics.cheapest_ranges(y, named, **costs), colours(named), "cheapest")
+    ax.set_ylim(bottom=0)
+    return _threshold_axis(ax, f"Cost (miss {miss:g}, false alarm {false_alarm:g})", columns=2)

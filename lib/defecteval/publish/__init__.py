@@ -1,0 +1,1 @@
+"""Run notebooks, and save what they show."""

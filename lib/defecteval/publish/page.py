@@ -1,0 +1,76 @@
+"""What a notebook shows its reader. Figures and tables are also saved, to figures/<notebook>/."""
+
+import base64
+import io
+import re
+from html import escape
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from IPython.display import display
+
+from defecteval import escaping, files, run
+from defecteval.errors import InputError
+from defecteval.publish import tables
+from defecteval.publish.layout import FINDING
+
+DPI = 170
+
+
+def output_path(file_name: str) -> Path:
+    if not re.fullmatch(r"\w[\w.+ -]*", file_name):
+        raise InputError(f"A figure's or table's name must be usable as a file name, got {file_name!r}.")
+    context = run.current()
+    return context.out / "figures" / context.notebook / file_name
+
+
+def _show(html: str, text: str) -> None:
+    # The classes keep Jupyter from reading a name such as $x$ as a formula.
+    display(
+        {"text/html": f'<div class="tex2jax_ignore mathjax_ignore">{html}</div>', "text/plain": text},
+        raw=True,
+    )
+
+
+def say(text: str, *, finding: bool = False) -> None:
+    """Show computed prose. All of it is plain text, but for **bold** and `one_word` of code.
+
+    With `finding`, it is also the notebook's answer in the index.
+    """
+    text = " ".join(text.split())
+    html = re.sub(
+        r"`(\w+)`", r"<code>\1</code>", re.sub(r"\*\*(.+?)\*\*", r"<b>\1</b>", escape(text, quote=False))
+    )
+    if finding:
+        files.write(output_path(FINDING), f"{text}\n")
+    _show(f"<p><b>Finding.</b> {html}</p>" if finding else f"<p>{html}</p>", text)
+
+
+def table(frame: pd.DataFrame | pd.Series, name: str, caption: str, *, digits: int = 3) -> None:
+    """Show a table, and save it as CSV and LaTeX."""
+    frame = pd.DataFrame(frame)
+    files.write(output_path(f"{name}.csv"), escaping.to_csv(tables.flat(frame), "%.8g"))
+    files.write(output_path(f"{name}.tex"), tables.to_latex(frame, caption, digits))
+    _show(tables.to_html(frame, caption, digits), f"{caption}\n{tables.to_text(frame, digits)}")
+
+
+def figure(drawing: Any, name: str, caption: str) -> None:
+    """Show a figure (or the figure of an axes), save it as PDF and PNG, and close it."""
+    import matplotlib.pyplot as plt
+
+    drawn = drawing.figure
+    png, pdf = io.BytesIO(), io.BytesIO()
+    drawn.savefig(png, format="png", dpi=DPI, metadata={"Software": None})
+    drawn.set_layout_engine("none")  # the layout stands; finding it again would double the time
+    drawn.savefig(pdf, format="pdf", metadata={"CreationDate": None, "Creator": None, "Producer": None})
+    plt.close(drawn)
+    files.write(output_path(f"{name}.png"), png.getvalue())
+    files.write(output_path(f"{name}.pdf"), pdf.getvalue())
+    width = {"image/png": {"width": round(drawn.get_figwidth() * 120)}}
+    display(
+        {"image/png": base64.b64encode(png.getvalue()).decode(), "text/plain": caption},
+        metadata=width,
+        raw=True,
+    )
+    _show(f"<p><i>{escape(caption)}</i></p>", caption)

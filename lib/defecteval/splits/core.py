@@ -1,0 +1,149 @@
+"""A split says which releases train a model and which test it."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from defecteval import files
+from defecteval.data import Release
+from defecteval.display import Summarised
+from defecteval.escaping import to_csv
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    """One training set, and the releases that are each tested on it.
+
+    `labels` become columns of the results; `configuration`, `window` and `split` are always there.
+    A fold has one release on both sides, and names each side's rows.
+    """
+
+    labels: Mapping[str, Any]
+    train: tuple[Release, ...]
+    test: tuple[Release, ...]
+    train_rows: np.ndarray | None = None
+    test_rows: np.ndarray | None = None
+
+
+class Splits(Summarised):
+    """A list of splits, and of what was left out and why. `+` joins two."""
+
+    def __init__(self, splits: Iterable[Split], skipped: Iterable[Mapping[str, Any]] = ()) -> None:
+        self.splits, self.skips = list(splits), list(skipped)
+
+    def __len__(self) -> int:
+        return len(self.splits)
+
+    def __iter__(self) -> Iterator[Split]:
+        return iter(self.splits)
+
+    def __getitem__(self, position: int) -> Split:
+        return self.splits[position]
+
+    def __add__(self, other: "Splits") -> "Splits":
+        return Splits([*self, *other], [*self.skips, *other.skips])
+
+    @property
+    def skipped(self) -> pd.DataFrame:
+        """The releases and evaluations that were left out, each with its reason."""
+        return skipped_table(self.skips)
+
+    def table(self) -> pd.DataFrame:
+        """One row per split: its labels, and the size of each side."""
+        sides = (_side("train", s.train, s.train_rows) | _side("test", s.test, s.test_rows) for s in self)
+        return pd.DataFrame([{**split.labels, **side} for split, side in zip(self, sides, strict=True)])
+
+    def assignments(self) -> pd.DataFrame:
+        """One row per split and release, with its `role`: all that a model trained elsewhere needs.
+
+        For folds there is one row per module, numbered from 0 in `row`; for commits, `first_date` and
+        `date` bound the rows meant.
+        """
+        rows = []
+        for split in self:
+            for role, releases, part in (
+                ("train", split.train, split.train_rows),
+                ("test", split.test, split.test_rows),
+            ):
+                for release in releases:
+                    row = {**split.labels, "role": role, "release": release.name, "project": release.project}
+                    if release.row_dates is not None:
+                        row["first_date"] = release.first_date
+                    rows.append(row | {"date": release.date} | ({} if part is None else {"row": part}))
+        table = pd.DataFrame(rows)
+        return table.explode("row", ignore_index=True) if "row" in table else table
+
+    def to_csv(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
+        """Write `assignments()`."""
+        files.refuse_overwrite(Path(path), overwrite)
+        files.write(Path(path), to_csv(self.assignments()))
+
+    def headline(self) -> str:
+        kinds = ", ".join(dict.fromkeys(str(split.labels["configuration"]) for split in self))
+        evaluations = sum(len(split.test) for split in self)
+        return f"{len(self):,} splits ({kinds}), {evaluations:,} evaluations, {len(self.skips):,} skipped"
+
+
+def skipped_table(skips: Sequence[Mapping[str, Any]]) -> pd.DataFrame:
+    table = pd.DataFrame(list(skips)) if skips else pd.DataFrame(columns=["test_release", "reason"])
+    return table[[*table.columns.drop("reason"), "reason"]].convert_dtypes()
+
+
+def _side(role: str, releases: Sequence[Release], rows: np.ndarray | None) -> dict[str, Any]:
+    modules, defective = _counts(releases, rows)
+    names = ", ".join(release.name for release in releases)
+    return {role: names, f"{role}_modules": modules, f"{role}_defective": defective}
+
+
+def _counts(releases: Sequence[Release], rows: np.ndarray | None = None) -> tuple[int, int]:
+    if rows is not None:
+        return len(rows), int(releases[0].y[rows].sum())
+    return sum(map(len, releases)), sum(release.n_defective for release in releases)
+
+
+def has_enough(releases: Sequence[Release], min_per_class: int) -> bool:
+    modules, defective = _counts(releases)
+    return min(defective, modules - defective) >= min_per_class
+
+
+class Collector:
+    """Gathers splits under the rules that all schemes share, and lists what the rules leave out."""
+
+    def __init__(self, min_per_class: int) -> None:
+        self.min_per_class = min_per_class
+        self.too_few = f"fewer than {min_per_class} modules of one class"
+        self.splits = Splits([])
+
+    def skip(self, labels: Mapping[str, Any], releases: Iterable[Release], reason: str) -> None:
+        self.splits.skips += [
+            {**labels, "test_release": release.name, "reason": reason} for release in releases
+        ]
+
+    def dated(self, releases: Iterable[Release]) -> list[Release]:
+        self.skip({}, [release for release in releases if release.date is None], "the release has no date")
+        return [release for release in releases if release.date is not None]
+
+    def usable(
+        self, labels: Mapping[str, Any], train: Sequence[Release], test: Sequence[Release]
+    ) -> tuple[Release, ...]:
+        """The test releases that can be evaluated on this training set."""
+        if not has_enough(train, self.min_per_class):
+            self.skip(labels, test, f"the training set has {self.too_few}")
+            return ()
+        usable = tuple(release for release in test if has_enough([release], self.min_per_class))
+        if len(usable) < len(test):
+            self.skip(
+                labels,
+                [release for release in test if release not in usable],
+                f"the test release has {self.too_few}",
+            )
+        return usable
+
+    def add(self, labels: Mapping[str, Any], train: Sequence[Release], test: Sequence[Release]) -> None:
+        if usable := self.usable(labels, train, test):
+            self.splits.splits.append(Split(labels, tuple(train), usable))

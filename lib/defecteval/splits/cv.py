@@ -1,0 +1,47 @@
+"""Splits as a scikit-learn `cv` object."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from defecteval.data import Corpus, Release
+from defecteval.errors import InputError
+from defecteval.splits.core import Splits
+
+
+class CrossValidator:
+    """The corpus stacked into `X` and `y`, and the splits as row numbers into them.
+
+    As in `evaluate`, each test release is a fold of its own; repeated splits are left out.
+    `X` is indexed by release and row, so that `split` can refuse rows in any other order.
+    """
+
+    def __init__(self, corpus: Corpus, splits: Splits) -> None:
+        frames = {release.name: pd.DataFrame(release.X, columns=release.metrics) for release in corpus}
+        self.X = pd.concat(frames, names=["release", "row"])
+        self.y = np.concatenate([release.y for release in corpus]).astype(np.int64)
+        self._first = dict(zip(frames, np.cumsum([0, *map(len, corpus)]), strict=False))
+        self._splits = [split for split in splits if not split.labels.get("repeated")]
+
+    def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
+        return sum(len(split.test) for split in self._splits)
+
+    def split(
+        self, X: Any = None, y: Any = None, groups: Any = None
+    ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        reordered = isinstance(X, pd.DataFrame) and not X.index.equals(self.X.index)
+        if reordered or (X is not None and X.shape[0] != len(self.y)):
+            raise InputError(
+                "These splits number the rows of cv.X. Pass cv.X, or some of its columns, and cv.y."
+            )
+        for split in self._splits:
+            train = np.concatenate([self._rows(release, split.train_rows) for release in split.train])
+            for release in split.test:
+                yield train, self._rows(release, split.test_rows)
+
+    def _rows(self, release: Release, part: np.ndarray | None) -> np.ndarray:
+        own = release.details.get("rows", np.arange(len(release)))
+        rows = self._first[release.details.get("part_of", release.name)] + own
+        return np.asarray(rows if part is None else rows[part])

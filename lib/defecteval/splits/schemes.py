@@ -1,0 +1,109 @@
+"""Splits without time buckets: across projects, across versions, and folds within a release."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from itertools import permutations
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from defecteval import limits
+from defecteval.data import Corpus, Release
+from defecteval.errors import InputError
+from defecteval.splits.core import Collector, Split, Splits, has_enough
+
+
+def _labels(configuration: str, number: int, **more: Any) -> dict[str, Any]:
+    return {"configuration": configuration, "window": 0, "split": number, **more}
+
+
+def _by_project(releases: Iterable[Release]) -> dict[str, list[Release]]:
+    grouped: dict[str, list[Release]] = {}
+    for release in releases:
+        grouped.setdefault(release.project, []).append(release)
+    return dict(sorted(grouped.items()))
+
+
+def _usable(collector: Collector, releases: Sequence[Release]) -> list[Release]:
+    usable = [release for release in releases if has_enough([release], collector.min_per_class)]
+    collector.skip({}, [r for r in releases if r not in usable], f"the release has {collector.too_few}")
+    return usable
+
+
+def herbold_method(corpus: Corpus, *, min_per_class: int = 5) -> Splits:
+    """Time-agnostic: test each release on a model of all the other projects' releases, past or future."""
+    collector = Collector(min_per_class)
+    releases = _usable(collector, corpus.releases)
+    for number, release in enumerate(releases, 1):
+        others = [other for other in releases if other.project != release.project]
+        collector.add(_labels("HerboldMethod", number), others, [release])
+    return collector.splits
+
+
+def cross_project(corpus: Corpus, *, min_per_class: int = 5) -> Splits:
+    """Time-agnostic: for each ordered couple of projects, train on each release of one and test on each
+    of the other. A couple's splits share their `split` number, so `stats.pair_means` gives one result each."""
+    collector = Collector(min_per_class)
+    grouped = _by_project(_usable(collector, corpus.releases))
+    limits.enforce("SPLITS", len(corpus) * (len(grouped) - 1), "The number of splits")
+    for number, (source, target) in enumerate(permutations(grouped, 2), 1):
+        for release in grouped[source]:
+            collector.add(
+                _labels("cross-project", number, source=source, train_release=release.name),
+                [release],
+                grouped[target],
+            )
+    return collector.splits
+
+
+def next_version(corpus: Corpus, *, min_per_class: int = 5) -> Splits:
+    """Train on a release and test on its project's next, by date. Releases of equal date form no pair."""
+    return _across_versions(corpus, "next-version", min_per_class, only_next=True)
+
+
+def follow_up(corpus: Corpus, *, min_per_class: int = 5) -> Splits:
+    """Train on a release and test on each later one of its project, by date."""
+    return _across_versions(corpus, "follow-up", min_per_class, only_next=False)
+
+
+def _across_versions(corpus: Corpus, name: str, min_per_class: int, only_next: bool) -> Splits:
+    collector = Collector(min_per_class)
+    number = 0
+    for releases in _by_project(collector.dated(corpus)).values():
+        for release in releases:
+            later = [other for other in releases if other.first_date > pd.Timestamp(release.date)]
+            for other in later:
+                if not only_next or other.date == later[0].date:
+                    number += 1
+                    collector.add(_labels(name, number, train_release=release.name), [release], [other])
+    return collector.splits
+
+
+def k_fold(
+    corpus: Corpus, *, folds: int = 3, repeats: int = 30, seed: int = 0, min_per_class: int = 5
+) -> Splits:
+    """Repeated stratified k-fold within each release. A release's folds do not depend on the other releases."""
+    if folds < 2 or repeats < 1:
+        raise InputError(f"folds must be 2 or more and repeats 1 or more; got {folds!r} and {repeats!r}.")
+    limits.enforce("SPLITS", len(corpus) * folds * repeats, "The number of splits")
+    collector = Collector(max(min_per_class, folds))
+    splits = collector.splits.splits
+    for release in _usable(collector, corpus.releases):
+        rng = np.random.default_rng([seed, *hashlib.sha256(release.name.encode()).digest()[:8]])
+        for repetition in range(1, repeats + 1):
+            # Deal the shuffled clean modules round the folds, then the defective ones.
+            dealt = np.empty(len(release), np.int64)
+            dealt[np.lexsort((rng.random(len(release)), release.y))] = np.arange(len(release)) % folds
+            for fold in range(folds):
+                labels = _labels("k-fold", len(splits) + 1, repetition=repetition, fold=fold + 1)
+                splits.append(
+                    Split(
+                        labels,
+                        (release,),
+                        (release,),
+                        np.flatnonzero(dealt != fold),
+                        np.flatnonzero(dealt == fold),
+                    )
+                )
+    return collector.splits

@@ -1,0 +1,142 @@
+"""Tests and effect sizes on plain samples."""
+
+import math
+from statistics import NormalDist
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from defecteval.errors import InputError
+from defecteval.stats.ranks import DECIMALS
+
+
+class Delta(NamedTuple):
+    delta: float
+    low: float
+    high: float
+    size: str
+
+
+class Interval(NamedTuple):
+    mean: float
+    low: float
+    high: float
+
+
+def _known(values: ArrayLike) -> np.ndarray:
+    array = np.asarray(values, dtype=np.float64).round(DECIMALS)
+    return np.asarray(array[~np.isnan(array)])
+
+
+def signed_rank(a: ArrayLike, b: ArrayLike) -> float:
+    """The two-sided p of Wilcoxon's paired test. It is 1 if all pairs are equal, and NaN if none is complete."""
+    from scipy.stats import wilcoxon
+
+    if np.shape(a) != np.shape(b):
+        raise InputError(f"a and b must be paired, got shapes {np.shape(a)} and {np.shape(b)}.")
+    differences = _known(np.asarray(a, dtype=np.float64) - np.asarray(b, dtype=np.float64))
+    if not differences.any():
+        return 1.0 if len(differences) else np.nan
+    return float(wilcoxon(differences).pvalue)
+
+
+def rank_sum(a: ArrayLike, b: ArrayLike) -> float:
+    """The two-sided p of Wilcoxon's rank-sum (Mann-Whitney) test."""
+    from scipy.stats import mannwhitneyu
+
+    first, second = _known(a), _known(b)
+    if not len(first) or not len(second):
+        return np.nan
+    return float(mannwhitneyu(first, second).pvalue) if np.ptp(np.append(first, second)) else 1.0
+
+
+def benjamini_hochberg(p: ArrayLike) -> np.ndarray:
+    """Adjusted p-values. An undefined one stays so, and does not count in the family."""
+    from statsmodels.stats.multitest import fdrcorrection
+
+    adjusted = np.array(p, dtype=np.float64)
+    if (known := ~np.isnan(adjusted)).any():
+        adjusted[known] = fdrcorrection(adjusted[known])[1]
+    return adjusted
+
+
+def cliffs_delta(a: ArrayLike, b: ArrayLike, *, confidence: float = 0.95) -> Delta:
+    """P(a > b) - P(a < b), with Cliff's asymmetric interval for independent samples and Romano's label.
+
+    >>> cliffs_delta([3, 4, 5], [1, 2, 4]).size
+    'large'
+    """
+    first, second = np.sort(_known(a)), np.sort(_known(b))
+    m, n = len(first), len(second)
+    if not m or not n:
+        return Delta(np.nan, np.nan, np.nan, "undefined")
+    beats, beaten = second.searchsorted(first), n - second.searchsorted(first, side="right")
+    of_first = (beats - beaten) / n
+    of_second = (m - first.searchsorted(second, side="right") - first.searchsorted(second)) / m
+    delta = float((beats - beaten).sum() / (m * n))
+    size = next(
+        (
+            name
+            for top, name in ((0.147, "negligible"), (0.33, "small"), (0.474, "medium"))
+            if abs(delta) < top
+        ),
+        "large",
+    )
+    if min(m, n) < 2:
+        return Delta(delta, np.nan, np.nan, size)
+    z = NormalDist().inv_cdf((1 + confidence) / 2)
+    if abs(delta) == 1:  # the variance is 0, yet few values prove little
+        inner = (min(m, n) - z * z) / (min(m, n) + z * z)
+        return Delta(delta, min(delta, delta * inner), max(delta, delta * inner), size)
+    of_cells = ((beats + beaten).sum() - m * n * delta**2) / ((m - 1) * (n - 1))
+    variance = ((n - 1) * of_first.var(ddof=1) + (m - 1) * of_second.var(ddof=1) + of_cells) / (m * n)
+    reach = z * math.sqrt(variance * ((1 - delta**2) ** 2 + z * z * variance))
+    low, high = ((delta - delta**3 + sign * reach) / (1 - delta**2 + z * z * variance) for sign in (-1, 1))
+    return Delta(delta, low, high, size)
+
+
+def resampled_projects(
+    projects: ArrayLike, *, n_resamples: int = 2000, seed: int = 0
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each value's project number, and how often each project is drawn in each resample (one per row)."""
+    names, numbers = np.unique(np.asarray(projects, dtype=str), return_inverse=True)
+    even = np.full(len(names), 1 / len(names))
+    return numbers, np.random.default_rng(seed).multinomial(len(names), even, size=n_resamples)
+
+
+def resampled_range(
+    estimates: ArrayLike, n_projects: int, *, confidence: float = 0.95
+) -> tuple[float, float]:
+    """Percentiles of resampled estimates, widened as a t-interval is (Hesterberg), since projects are few."""
+    from scipy.special import ndtr, stdtrit
+
+    if n_projects < 2:
+        return np.nan, np.nan
+    tail = ndtr(math.sqrt(n_projects / (n_projects - 1)) * stdtrit(n_projects - 1, (1 - confidence) / 2))
+    low, high = np.nanquantile(np.asarray(estimates), [tail, 1 - tail])
+    return float(low), float(high)
+
+
+def project_interval(
+    values: ArrayLike,
+    projects: ArrayLike,
+    *,
+    confidence: float = 0.95,
+    n_resamples: int = 2000,
+    seed: int = 0,
+) -> Interval:
+    """The mean, with an interval from resampling whole projects. One project gives no interval."""
+    numbers = np.asarray(values, dtype=np.float64)
+    if np.shape(projects) != numbers.shape:
+        raise InputError(
+            f"projects must name one project per value, got {np.shape(projects)} for {numbers.shape}."
+        )
+    known = ~np.isnan(numbers)
+    if not known.any():
+        return Interval(np.nan, np.nan, np.nan)
+    project, draws = resampled_projects(np.asarray(projects)[known], n_resamples=n_resamples, seed=seed)
+    means = (draws * np.bincount(project, numbers[known])).sum(axis=1) / (draws @ np.bincount(project))
+    return Interval(
+        float(numbers[known].mean()), *resampled_range(means, draws.shape[1], confidence=confidence)
+    )

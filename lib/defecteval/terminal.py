@@ -1,0 +1,26 @@
+"""Progress and notices. They go to the terminal, never into a notebook's committed outputs."""
+
+import os
+import sys
+from typing import TextIO
+
+from tqdm import tqdm
+
+
+def _stream() -> TextIO:
+    # Under the runner sys.stderr is the notebook, and sys.__stderr__ the terminal.
+    return (sys.__stderr__ if "DEFECTEVAL_RUN" in os.environ else None) or sys.stderr
+
+
+def notice(message: str) -> None:
+    print(message, file=_stream(), flush=True)
+
+
+def progress(total: int, description: str, unit: str) -> tqdm:
+    """A bar that appears only for slow work, and updates rarely in a log file."""
+    stream = _stream()
+    watched = stream.isatty() or "ipykernel" in type(stream).__module__
+    pause = 1 if watched else 30
+    return tqdm(
+        total=total, desc=description, unit=unit, file=stream, delay=pause, mininterval=pause, leave=False
+    )

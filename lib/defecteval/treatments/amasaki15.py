@@ -1,0 +1,28 @@
+"""Amasaki, Kawata and Yokogawa (2015): drop the metrics and rows that resemble no other."""
+
+import numpy as np
+
+from defecteval.treatments.base import Training, Treatment
+from defecteval.treatments.columns import log1p, medians
+from defecteval.treatments.neighbours import is_nearest_to_another
+
+
+class Amasaki15(Treatment):
+    """Take log(1 + x). Then, on min-max scaled training data, keep the metrics that are another metric's
+    nearest neighbour, and then the rows that are another row's. `filters=False` stops after the logarithm."""
+
+    def __init__(self, filters: bool = True) -> None:
+        self.filters = filters
+
+    def prepare(self, train: Training) -> Training:
+        train = train.replace(X=log1p(train.X))
+        if not self.filters:
+            return train
+        filled = np.where(np.isnan(train.X), np.nan_to_num(medians(train.X)), train.X)
+        spread = np.ptp(filled, axis=0)
+        scaled = (filled - filled.min(axis=0)) / np.where(spread > 0, spread, 1)
+        metrics = is_nearest_to_another(scaled.T)
+        return train.keep_metrics(metrics).take(is_nearest_to_another(scaled[:, metrics]))
+
+    def adapt(self, train: Training, test: np.ndarray) -> tuple[Training, np.ndarray]:
+        return train, log1p(test)

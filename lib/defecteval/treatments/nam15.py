@@ -1,0 +1,28 @@
+"""Nam and Kim (2015), CLAMI: label the training rows by how many of their metrics are high."""
+
+import numpy as np
+
+from defecteval.errors import CannotApply
+from defecteval.treatments.base import Training, Treatment
+from defecteval.treatments.columns import medians
+
+
+class Nam15(Treatment):
+    """Ignore the training labels, and call defective the rows with more high metrics than the median row.
+
+    A cell is a violation if it disagrees with its row's new label. Keep the metrics with the fewest
+    violations (but some), and the rows without a violation on them.
+    """
+
+    def prepare(self, train: Training) -> Training:
+        high = medians(train.X, lower=True) < train.X
+        counts = high.sum(axis=1)
+        defective = counts > np.median(counts)
+        violation = high != defective[:, None]
+        per_metric = violation.sum(axis=0)
+        for fewest in np.unique(per_metric[per_metric > 0]):
+            metrics = per_metric == fewest
+            rows = ~violation[:, metrics].any(axis=1)
+            if 0 < defective[rows].sum() < rows.sum():
+                return train.replace(y=defective).keep_metrics(metrics).take(rows)
+        raise CannotApply("Nam15 finds no metric that leaves rows of both classes")
