@@ -1,0 +1,17 @@
+"""Run every benchmark, or those named. They need the raw data, and Linux to pin the cores."""
+
+import sys
+from importlib import import_module
+
+from timing import ROOT
+
+BENCHMARKS = ["c45"]
+
+if __name__ == "__main__":
+    sys.path.append(str(ROOT / "notebooks"))
+    if unknown := set(sys.argv[1:]) - set(BENCHMARKS):
+        sys.exit(f"No benchmark {', '.join(unknown)}; there are {', '.join(BENCHMARKS)}.")
+    for name in sys.argv[1:] or BENCHMARKS:
+        benchmark = import_module(name)
+        print(f"\n{name}: {benchmark.__doc__}")
+        benchmark.main()

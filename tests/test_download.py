@@ -1,0 +1,99 @@
+import hashlib
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+import defecteval as de
+from defecteval import files
+from defecteval.data import download
+
+CONTENT = b"wmc,loc,bug\n1,10,0\n2,20,1\n"
+
+
+@pytest.fixture
+def server(tmp_path, monkeypatch):
+    """A corpus called "tiny", served on loopback. Set `body` to change what is sent."""
+
+    class Handler(BaseHTTPRequestHandler):
+        body, delay, requests = CONTENT, 0, 0
+
+        def do_GET(self):
+            Handler.requests += 1
+            time.sleep(self.delay)
+            self.send_response(200)
+            self.send_header("Content-Length", str(len(CONTENT)))
+            self.end_headers()
+            self.wfile.write(self.body)
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as http:
+        threading.Thread(target=http.serve_forever, args=[0.01], daemon=True).start()
+        row = (
+            f"tiny,a-1.csv,{hashlib.sha256(CONTENT).hexdigest()},http://127.0.0.1:{http.server_port}/a-1.csv"
+        )
+        (tmp_path / "manifest.csv").write_text(f"corpus,file,sha256,url\n{row}\n")
+        monkeypatch.setattr(download, "MANIFEST", tmp_path / "manifest.csv")
+        monkeypatch.delenv("DEFECTEVAL_OFFLINE")
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        monkeypatch.setenv("DEFECTEVAL_DATA", str(tmp_path / "data"))
+        yield Handler
+        http.shutdown()
+
+
+def test_downloads_once_and_again_if_the_copy_is_damaged(server):
+    assert de.load_corpus("tiny")["a-1"].defects.tolist() == [0, 1]
+    de.load_corpus("tiny")
+    assert server.requests == 1
+    (files.cache_folder() / "data" / "tiny" / "a-1.csv").write_bytes(CONTENT[:9])
+    assert download.fetch("tiny")[0].read_bytes() == CONTENT and server.requests == 2
+
+
+@pytest.mark.parametrize("body", [CONTENT[:12], CONTENT.replace(b"10", b"99")], ids=["partial", "corrupt"])
+def test_a_bad_download_leaves_nothing_behind(server, body):
+    server.body = body
+    with pytest.raises(de.DataUnavailable, match="a-1.csv failed.*DEFECTEVAL_DATA"):
+        de.load_corpus("tiny")
+    assert not [path for path in files.cache_folder().rglob("*") if path.is_file()]
+
+
+def test_a_silent_server_is_given_up_on(server, monkeypatch):
+    server.delay = 0.5
+    monkeypatch.setattr(download, "TIMEOUT", 0.05)
+    with pytest.raises(de.DataUnavailable, match="Timeout"):
+        de.load_corpus("tiny")
+
+
+def test_the_supplied_folder_comes_first_and_is_checked(server, tmp_path):
+    supplied = tmp_path / "data" / "tiny" / "a-1.csv"
+    files.write(supplied, CONTENT)
+    assert download.fetch("tiny") == [supplied]
+    supplied.write_bytes(CONTENT + b"3,30,1\n")
+    with pytest.raises(de.InputError, match="SHA-256"):
+        de.load_corpus("tiny")
+    assert server.requests == 0
+
+
+def test_an_unknown_name_lists_the_known_ones():
+    with pytest.raises(de.InputError, match="jureczko, nasa, jira, simulated"):
+        de.load_corpus("jurezcko")
+
+
+@pytest.mark.parametrize(
+    ("name", "counts"),
+    {"jureczko": (66, 18_406, 20), "nasa": (11, 9_427, 20), "jira": (32, 73_395, 65)}.items(),
+)
+def test_the_public_corpora(public, name, counts):
+    corpus = public(name)
+    assert (len(corpus), sum(map(len, corpus)), len(corpus.metrics)) == counts
+    size = {"jureczko": "loc", "nasa": "LOC_TOTAL", "jira": "CountLineCode"}[name]
+    assert all((release.size == release.frame()[size]).all() for release in corpus)
+
+
+def test_the_simulated_corpus_is_seeded_and_labelled():
+    checksums = [[release.checksum for release in de.simulate(seed=seed)] for seed in (0, 0, 1)]
+    assert checksums[0] == checksums[1] != checksums[2]
+    assert all("simulated" in release.name for release in de.load_corpus("simulated"))

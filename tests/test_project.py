@@ -1,0 +1,114 @@
+"""The repository keeps its own rules."""
+
+import ast
+import json
+import re
+import tomllib
+
+import pandas as pd
+import pytest
+import yaml
+from helpers import ROOT
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from defecteval.experiment.records import provenance
+from defecteval.publish.scorecard import verdict
+
+LIBRARY = ROOT / "lib" / "defecteval"
+# A layer imports only from those before it. Modules outside this list are plumbing, and import no layer.
+LAYERS = [
+    "metrics",
+    "data",
+    "splits",
+    "treatments",
+    "learners",
+    "stats",
+    "experiment",
+    "auditing",
+    "plots",
+    "publish",
+    "cli",
+    "__main__",
+]
+
+
+def requirements():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    return [
+        Requirement(line)
+        for lines in (project["dependencies"], *project["optional-dependencies"].values())
+        for line in lines
+    ]
+
+
+def test_environment_yml_is_in_step_with_pyproject():
+    environment = yaml.safe_load((ROOT / "environment.yml").read_text())
+    conda = {line.replace("matplotlib-base", "matplotlib") for line in environment["dependencies"]}
+    assert conda - {"python>=3.11", "pip", "make", "editables"} == set(map(str, requirements()))
+    assert environment["channels"] == ["conda-forge", "nodefaults"]
+
+
+def test_the_lock_file_pins_every_requirement_and_names_no_host():
+    lines = (ROOT / "requirements.lock").read_text().splitlines()
+    assert all(re.fullmatch(r"[\w.-]+==[\w.]+", line) for line in lines)
+    pins = {canonicalize_name(line.split("==")[0]): line.split("==")[1] for line in lines}
+    assert all(pins[canonicalize_name(each.name)] in each.specifier for each in requirements())
+
+
+@pytest.mark.parametrize(
+    "path", sorted(LIBRARY.rglob("*.py")), ids=lambda path: path.relative_to(LIBRARY).as_posix()
+)
+def test_imports_flow_one_way(path):
+    layer, imported = path.relative_to(LIBRARY).parts[0].removesuffix(".py"), set()
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+            imported |= {tuple(f"{prefix}{alias.name}".split(".")[:2]) for alias in node.names}
+    layers = {name[1] for name in imported if name[0] == "defecteval"} & set(LAYERS)
+    assert layers <= set(LAYERS[: LAYERS.index(layer) + 1] if layer in LAYERS else [])
+    assert layer == "learners" or "numba" not in {name[0] for name in imported}
+
+
+@pytest.mark.parametrize(
+    "path", sorted((ROOT / "notebooks").glob("[0-9]*.ipynb")), ids=lambda path: path.stem
+)
+def test_committed_notebooks_have_run_and_hold_nothing_local(path):
+    text = path.read_text("utf-8")
+    code = [cell for cell in json.loads(text)["cells"] if cell["cell_type"] == "code"]
+    assert all(cell["execution_count"] for cell in code)
+    assert code[0]["metadata"]["tags"] == ["parameters"]
+    assert not re.search(
+        r'"papermill"|"stderr"|"output_type": "error"|site-packages|\bnan\b(?![+/])',
+        re.sub(r'"image/png": "[^"]*"', "", text),
+    )
+
+
+def test_results_are_small_traceable_and_free_of_raw_data():
+    paths = list((ROOT / "results").rglob("*.parquet"))
+    assert 0 < sum(path.stat().st_size for path in paths) < 10e6
+    for path in paths:
+        assert provenance(path)["parameters"]
+        assert not {"module", "name", "wmc", "loc", "CountLineCode", "LOC_TOTAL"} & set(
+            pd.read_parquet(path).columns
+        )
+
+
+def test_the_scorecard_has_every_printed_number_with_a_verdict_and_any_reason():
+    card = pd.read_csv(ROOT / "figures" / "scorecard.csv")
+    printed = {
+        path.stem: len(pd.read_csv(path))
+        for path in (ROOT / "notebooks" / "studies" / "printed").glob("*.csv")
+    }
+    assert card.source.value_counts().to_dict() == printed
+    assert card.verdict.tolist() == list(map(verdict, card.published, card.ours, card.tolerance))
+    assert card[card.verdict == "differs"].note.notna().all()
+
+
+def test_verdicts():
+    assert [verdict(0.3, ours, 0.005) for ours in (0.305, 0.29, 0.311, float("nan"))] == [
+        "reproduced",
+        "close",
+        "differs",
+        "differs",
+    ]
