@@ -5,7 +5,7 @@ from importlib import import_module
 
 from timing import ROOT
 
-BENCHMARKS = ["c45"]
+BENCHMARKS = ["c45", "leave_one_out", "measures"]
 
 if __name__ == "__main__":
     sys.path.append(str(ROOT / "notebooks"))

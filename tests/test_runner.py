@@ -107,7 +107,8 @@ def test_without_the_data_the_real_paper_is_rebuilt_from_results(tmp_path, monke
 
 def test_a_killed_run_resumes_to_the_same_result(home, tmp_path):
     reached, go_on = tmp_path / "reached", tmp_path / "go_on"
-    wait = f"import os, time\nopen({str(reached)!r}, 'w').close()\nwhile not os.path.exists({str(go_on)!r}): time.sleep(0.05)"
+    wait = f"import os, time\nopen({str(reached)!r}, 'w').close()\n"
+    wait += f"while not os.path.exists({str(go_on)!r}): time.sleep(0.05)"
     write_notebook(home, "01_first", "n = 3", RECORD, wait)
     before, undisturbed = snapshot(home), shutil.copytree(home, tmp_path / "undisturbed")
     with subprocess.Popen([*COMMAND, "paper"], cwd=home) as victim:

@@ -42,10 +42,7 @@ def digest(*paths: Path) -> str:
     """One checksum over the names and contents of files; a folder counts by its listing."""
     total = hashlib.sha256()
     for path in paths:
-        if path.is_dir():
-            content = "/".join(sorted(os.listdir(path)))
-        else:
-            content = sha256(path) if path.exists() else "absent"
+        content = sorted(os.listdir(path)) if path.is_dir() else path.exists() and sha256(path)
         total.update(f"{path.name}:{content}\n".encode())
     return total.hexdigest()
 

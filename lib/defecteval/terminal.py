@@ -8,8 +8,8 @@ from tqdm import tqdm
 
 
 def _stream() -> TextIO:
-    # Under the runner sys.stderr is the notebook, and sys.__stderr__ the terminal.
-    return (sys.__stderr__ if "DEFECTEVAL_RUN" in os.environ else None) or sys.stderr
+    # Under the runner sys.stderr is the notebook, and sys.__stdout__ the terminal.
+    return (sys.__stdout__ if "DEFECTEVAL_RUN" in os.environ else None) or sys.stderr
 
 
 def notice(message: str) -> None:

@@ -86,5 +86,6 @@ def _failure(name: str, train: Sequence[Release], test: Release, error: Exceptio
         cause = f"{type(error).__name__}: {cause}"
     gaps = np.any([np.isnan(release.X).any(axis=0) for release in (*train, test)], axis=0)
     if gaps.any() and "NaN" in cause:
-        cause += f" Values are missing in {', '.join(np.array(test.metrics)[gaps])}: use C4.5, or a pipeline with an imputer."
+        holed = ", ".join(np.array(test.metrics)[gaps])
+        cause += f" Values are missing in {holed}: use C4.5, or a pipeline with an imputer."
     return f"{name} failed when trained on {trained_on} and tested on {test.name}. {cause}"

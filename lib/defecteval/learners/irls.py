@@ -13,6 +13,7 @@ from defecteval.learners.compiling import inlined, kernel
 
 MAX_STEPS = 25
 SETTLED_DEVIANCE = 1e-8
+SETTLED_LOGIT = 1e-8
 ALIASED = 1e-11  # a column with no more of its length left is a mix of the earlier ones
 EPSILON = float(np.finfo(np.float64).eps)
 
@@ -69,24 +70,54 @@ def leave_each_out(
     design: np.ndarray,
     y: np.ndarray,
     copies: np.ndarray,
-    guesses: np.ndarray,
+    full: np.ndarray,
+    covariance: np.ndarray,
     scores: np.ndarray,
     separable: np.ndarray,
 ) -> None:
-    """Score each distinct module by the fit without one of its `copies`, starting from its row of `guesses`."""
-    work, logits = workspace(design), np.zeros(len(y))
-    for row in range(len(y)):
+    """Score each distinct module by the fit without one of its `copies`.
+
+    Each fold starts from the `full` fit and keeps its curvature, the inverse of `covariance`, less the
+    module's own part (Sherman-Morrison). A fold that does not settle so is fitted from a cold start: its
+    score may depend on the path taken, which must not begin at the module's own label.
+    """
+    n_terms, n_rows = design.shape
+    work, logits, at_full = workspace(design), np.zeros(n_rows), probabilities(design, full)
+    columns, slope, pull = workspace(design), np.empty(n_terms), np.empty(n_terms)
+    for term in range(n_terms):
+        for row in range(n_rows):
+            columns[term, row] = design[term, row]
+    for row in range(n_rows):
         copies[row] -= 1
-        coefficients, moved = guesses[row], np.inf
-        if np.isfinite(coefficients[0]):
+        coefficients, spread, leverage = full.copy(), at_full[row] * (1 - at_full[row]), 0.0
+        for term in range(n_terms):
+            pull[term] = 0.0
+            for other in range(n_terms):
+                pull[term] += covariance[term, other] * design[other, row]
+            leverage += spread * pull[term] * design[term, row]
+            slope[term] = (at_full[row] - y[row]) * design[term, row]
+        settled, before = False, 0.0
+        for step in range(MAX_STEPS if leverage < 0.9 else 0):
+            along = 0.0
+            for term in range(n_terms):
+                along += pull[term] * slope[term] * spread / (1 - leverage)
+            for term in range(n_terms):
+                coefficients[term] += along * pull[term]
+                for other in range(n_terms):
+                    coefficients[term] += covariance[term, other] * slope[other]
+            moved = _update_logits(design, coefficients, logits, work[0])
+            # The steps shrink by a steady factor, so the last two tell how far there is still to go.
+            settled = step > 1 and (moved < 1e-12 or moved * moved < SETTLED_LOGIT * (before - moved))
+            if settled or (step > 1 and moved > before):
+                break
+            before = moved
+            for other in range(n_rows):
+                columns[n_terms, other] = copies[other] * (y[other] - probability(logits[other]))
+            for term in range(n_terms):
+                slope[term] = _dot(columns, term, n_terms)
+        separable[row] = not settled and fit(design, y, copies, 0.0, coefficients)
+        if not settled:
             _update_logits(design, coefficients, logits, work[0])
-            for _ in range(6):
-                moved = _step(design, y, copies, 0.0, logits, coefficients, work)
-                if moved < 1e-5:  # Newton's next step would be about the square of this one
-                    break
-        # Where no optimum is near, the score depends on the path, which must not start from the row's label.
-        separable[row] = not moved < 1e-5 and fit(design, y, copies, 0.0, coefficients)
-        _update_logits(design, coefficients, logits, work[0])
         scores[row] = probability(logits[row])
         copies[row] += 1
 

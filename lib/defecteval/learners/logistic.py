@@ -76,15 +76,23 @@ def loo_logistic_folds(X: ArrayLike, y: ArrayLike) -> tuple[np.ndarray, np.ndarr
         np.column_stack([metrics, labels]), axis=0, return_inverse=True, return_counts=True
     )
     design, truth, copies = _design(distinct[:, :-1]), distinct[:, -1] > 0, counts.astype(np.float64)
-    full, guesses = np.empty(len(design)), np.full(design.shape[::-1], np.nan)
-    if not irls.fit(design, truth, copies, 0.0, full):
-        # The first Newton step of every fold follows from the full fit (Sherman-Morrison).
-        p = irls.probabilities(design, full)
-        scale = np.abs(design).max(axis=1, keepdims=True).clip(1e-300)
-        scaled = design / scale
-        pull = np.linalg.pinv((scaled * (copies * p * (1 - p))) @ scaled.T, hermitian=True) @ scaled / scale
-        leverage = p * (1 - p) * (pull * design).sum(axis=0)
-        guesses[:] = full - (pull * (truth - p) / (1 - leverage).clip(0.1)).T
+    design = design[
+        np.ptp(design, axis=1).astype(bool) | (np.arange(len(design)) == 0)
+    ]  # constants are aliased
+    full = np.empty(len(design))
+    is_separable = irls.fit(design, truth, copies, 0.0, full)
+    covariance = np.full((len(design),) * 2, np.nan) if is_separable else _covariance(design, copies, full)
     scores, separable = np.empty(len(truth)), np.empty(len(truth), np.bool_)
-    irls.leave_each_out(design, truth, copies, guesses, scores, separable)
+    irls.leave_each_out(design, truth, copies, full, covariance, scores, separable)
     return scores[inverse.ravel()], separable[inverse.ravel()]
+
+
+def _covariance(design: np.ndarray, copies: np.ndarray, coefficients: np.ndarray) -> np.ndarray:
+    """The inverse of the curvature; NaN, which sends every fold to a cold start, if it cannot be trusted."""
+    p = irls.probabilities(design, coefficients)
+    curvature = np.einsum("in,jn->ij", design * (copies * p * (1 - p)), design)
+    scale = np.sqrt(np.diag(curvature)).clip(1e-150)
+    scales = np.outer(scale, scale)
+    if np.linalg.cond(curvature / scales) > 1e12:
+        return np.full_like(curvature, np.nan)
+    return np.asarray(np.linalg.inv(curvature / scales) / scales)

@@ -3,7 +3,7 @@
 from defecteval.metrics.alberg import AlbergCurve, relative_risk
 from defecteval.metrics.curve import ThresholdCurve, threshold_curve
 from defecteval.metrics.discrete import Confusion, confusion, per_class
-from defecteval.metrics.effort import choose_threshold, cost_bounds, effort_reduction, popt_notes
+from defecteval.metrics.effort import choose_threshold, cost_bound, effort_reduction, popt_notes
 from defecteval.metrics.numeric import (
     absolute_errors,
     pred,

@@ -36,26 +36,24 @@ def effort_reduction(y: ArrayLike, risk: ArrayLike, size: ArrayLike, *, threshol
     0.8
     """
     defects, flagged, sizes = _flagged(y, risk, size, threshold)
-    found, lines = defects[flagged].sum(), sizes.sum()
+    found, lines = (defects * flagged).sum(), sizes.sum()
     if not found or not lines:
         return undefined("effort_reduction", "every size is 0" if found else "no defect is flagged")
-    return float(1 - (sizes[flagged].sum() / lines) / (found / defects.sum()))
+    return float(1 - ((sizes * flagged).sum() / lines) / (found / defects.sum()))
 
 
-def cost_bounds(
-    y: ArrayLike, score: ArrayLike, size: ArrayLike, *, threshold: float = 0.5
-) -> tuple[float, float]:
-    """Herbold's bounds: the predictor saves money if one defect's cost, in lines reviewed, lies between them.
+def cost_bound(
+    y: ArrayLike, score: ArrayLike, size: ArrayLike, *, upper: bool, threshold: float = 0.5
+) -> float:
+    """Herbold's bounds: the predictor saves money if one defect's cost, in lines reviewed, lies above the
+    flagged lines per defect found, and below (`upper`) the unflagged lines per defect missed.
 
     A bound is infinite when its side holds code but no defect, and undefined when it holds neither.
     """
     defects, flagged, sizes = _flagged(y, score, size, threshold)
-
-    def lines_per_defect(side: np.ndarray, name: str) -> float:
-        lines, count = float(sizes[side].sum()), float(defects[side].sum())
-        return lines / count if count else np.inf if lines else undefined(name, "its side is empty")
-
-    return lines_per_defect(flagged, "cost_lower"), lines_per_defect(~flagged, "cost_upper")
+    side = flagged != upper
+    lines, count = float((sizes * side).sum()), float((defects * side).sum())
+    return lines / count if count else np.inf if lines else undefined("The cost bound", "its side is empty")
 
 
 def popt_notes(y: ArrayLike, score: ArrayLike, size: ArrayLike, *, threshold: float = 0.5) -> float:

@@ -59,9 +59,8 @@ class Predictions:
     def alberg(self) -> AlbergCurve:
         return AlbergCurve(self.y, self.risk, self.sizes, ranking=True)
 
-    @cached_property
-    def cost_bounds(self) -> tuple[float, float]:
-        return effort.cost_bounds(self.y, self.score, self.sizes, threshold=self.threshold)
+    def cost_bound(self, upper: bool) -> float:
+        return effort.cost_bound(self.y, self.score, self.sizes, upper=upper, threshold=self.threshold)
 
     def effort_reduction(self, rule: str) -> float:
         threshold = effort.choose_threshold(self.trained.y, self.trained.risk, rule=rule)
@@ -133,9 +132,9 @@ _TABLE = [
             "Effort reduction at the training threshold with equal error rates",
             lambda p: p.effort_reduction("balanced")),
     Measure("cost_lower", "Lower cost bound", "lower", "sizes", (0, inf), "Flagged lines per defect found",
-            lambda p: p.cost_bounds[0]),
+            lambda p: p.cost_bound(upper=False)),
     Measure("cost_upper", "Upper cost bound", "higher", "sizes", (0, inf), "Unflagged lines per defect missed",
-            lambda p: p.cost_bounds[1]),
+            lambda p: p.cost_bound(upper=True)),
     *_errors("residual", "neither", numeric.residuals, "estimate minus actual count"),
     *_errors("absolute_error", "lower", numeric.absolute_errors, "the residuals' magnitudes"),
     *_errors("relative_error", "lower", numeric.relative_errors, "magnitude / actual count, where that is not 0"),

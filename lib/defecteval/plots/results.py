@@ -1,6 +1,7 @@
 """Plots of the tidy table of results, and of the statistics on it."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -94,10 +95,14 @@ def pareto(goals: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     ax, front, (x, y) = axes_or_new(ax), stats.pareto_front(goals), goals.columns
     ax.plot(*goals[front].sort_values(x).to_numpy().T, color=GREY, lw=0.7, zorder=1)
     for number, (name, colour) in enumerate(colours(goals.index).items()):
-        face, shape = colour if front[name] else "white", "osD^vP<>Xph*"[number % 12]
-        ax.plot(
-            *goals.loc[name], shape, color=colour, markerfacecolor=face, markersize=6, label=plot_label(name)
-        )
+        look: dict[str, Any] = {
+            "marker": "osD^vP<>Xph*"[number % 12],
+            "color": colour,
+            "ls": "",
+            "markersize": 6,
+        }
+        ax.plot(*goals.loc[name], markerfacecolor=colour if front[name] else "none", **look)
+        ax.plot([], [], label=plot_label(name), **look)
     ax.set(xlabel=axis_label(x), ylabel=axis_label(y))
     ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
     return ax

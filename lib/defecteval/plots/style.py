@@ -13,7 +13,7 @@ from defecteval.metrics.table import find
 
 COLUMN, PAGE = 3.4, 7.0  # inches
 GREY = "#777777"
-# Okabe and Ito's colours, and Paul Tol's muted ones: both are made for colour-blind readers.
+# From palettes made for colour-blind readers: Okabe and Ito's, Paul Tol's and ColorBrewer's.
 _FIXED = {
     "Amasaki15": "#E69F00",
     "Watanabe08": "#56B4E9",
@@ -21,7 +21,7 @@ _FIXED = {
     "Nam15": "#D55E00",
     "Ma12": "#CC79A7",
     "Logistic": "#0072B2",
-    "Forest": "#117733",
+    "Forest": "#A6611A",
     "NaiveBayes": "#999933",
     "ManualDown": "#000000",
     "ManualUp": "#882255",

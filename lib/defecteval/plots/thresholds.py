@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from defecteval import metrics
@@ -105,21 +106,15 @@ def _threshold_axis(ax: Axes, label: str, columns: int = 3) -> Axes:
     return ax
 
 
-def _strips(ax: Axes, ranges: Mapping[str, np.ndarray], palette: Mapping[str, str], what: str) -> None:
-    """One thin bar per model along the top of the axes."""
-    for row, (name, own) in enumerate(ranges.items()):
-        spans = [(low, high - low) for low, high in own]
+def _strips(ax: Axes, top: float, ranges: Mapping[str, np.ndarray], what: str) -> None:
+    """One thin bar per model, above the curves, which reach up to `top`."""
+    for row, (name, colour) in enumerate(colours(ranges).items()):
+        spans, label = [(low, high - low) for low, high in ranges[name]], f"{plot_label(name)} {what}"
         ax.broken_barh(
-            spans,
-            (1.01 + 0.035 * row, 0.025),
-            color=palette[name],
-            lw=0,
-            alpha=0.6,
-            clip_on=False,
-            transform=ax.get_xaxis_transform(),
-            label=f"{plot_label(name)} {what}",
+            spans, (top * (1.04 + 0.04 * row), top * 0.03), color=colour, lw=0, alpha=0.6, label=label
         )
-    ax.set_title(ax.get_title(), pad=6 + 5 * len(ranges))
+    ax.set_yticks([tick for tick in MaxNLocator(5).tick_values(0, top) if 0 <= tick <= top])
+    ax.set_ylim(-0.02 * top, top * (1.04 + 0.04 * len(ranges)))
 
 
 def rates(
@@ -141,20 +136,17 @@ def rates(
     ax.plot([0, 1], [1, 0], color=GREY, ls="--", lw=0.8, label="Random")
     if min_tpr is None and max_fpr is None:
         _strips(
-            ax,
-            {name: metrics.better_than_random(y, score) for name, score in named.items()},
-            colours(named),
-            "beats random",
+            ax, 1, {name: metrics.better_than_random(y, each) for name, each in named.items()}, "beats random"
         )
     else:
-        least, most = min_tpr or 0.0, 1.0 if max_fpr is None else max_fpr
-        ax.hlines([least, most], 0, 1, color=GREY, lw=0.5)
-        ranges = {
-            name: metrics.acceptable_range(y, score, min_tpr=least, max_fpr=most)
-            for name, score in named.items()
-        }
-        _strips(ax, ranges, colours(named), "acceptable")
-    ax.set_ylim(-0.02, 1.02)
+        limits = {"min_tpr": min_tpr or 0.0, "max_fpr": 1.0 if max_fpr is None else max_fpr}
+        ax.hlines(list(limits.values()), 0, 1, color=GREY, lw=0.5)
+        _strips(
+            ax,
+            1,
+            {name: metrics.acceptable_range(y, each, **limits) for name, each in named.items()},
+            "acceptable",
+        )
     return _threshold_axis(ax, "Rate", columns=2)
 
 
@@ -183,6 +175,5 @@ def cost(y: ArrayLike, scores: Scores, *, miss: float, false_alarm: float, ax: A
         [0, 1], metrics.cost(curve.random_at([0, 1]), **costs), color=GREY, ls="--", lw=0.8, label="Random"
     )
     if len(named) > 1:
-        _strips(ax, metrics.cheapest_ranges(y, named, **costs), colours(named), "cheapest")
-    ax.set_ylim(bottom=0)
+        _strips(ax, ax.dataLim.y1 or 1, metrics.cheapest_ranges(y, named, **costs), "cheapest")
     return _threshold_axis(ax, f"Cost (miss {miss:g}, false alarm {false_alarm:g})", columns=2)

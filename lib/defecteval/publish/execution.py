@@ -3,6 +3,8 @@
 import logging
 import os
 import re
+import subprocess
+import sys
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -31,7 +33,9 @@ def _kernel_manager(environment: Mapping[str, str], folder: Path) -> type[AsyncK
             super().__init__(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), **options)
 
         async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
-            await super().start_kernel(**options | {"env": environment, "cwd": str(folder)})
+            # The kernel's own stdout becomes the terminal, for progress; its stderr holds only chatter.
+            streams = {"stdout": sys.__stderr__, "stderr": subprocess.DEVNULL}
+            await super().start_kernel(**options | streams | {"env": environment, "cwd": str(folder)})
 
     return Manager
 
@@ -88,5 +92,10 @@ def execute(path: Path, parameters: Mapping[str, Any], run: Run, variables: Mapp
             warnings = [output for output in cell.outputs if output.get("name") == "stderr"]
             cell.outputs = [output for output in cell.outputs if output not in warnings]
             for output in warnings:
-                notice(f"{path.name}: {output.text.rstrip()}")
+                notice(f"{path.name}: {_without_locations(output.text)}")
     return f"{nbformat.writes(done)}\n"
+
+
+def _without_locations(warnings: str) -> str:
+    """A warning names a temporary file and quotes its line, which helps nobody."""
+    return re.sub(r"(?m)^\S+:\d+: (\w*Warning: .*)(\n  .*)?", r"\1", warnings).rstrip()

@@ -74,12 +74,11 @@ class Build:
                 [n for n in self.notebooks if n.name == layout.INDEX],
                 (shared, names, files.digest(*summarised)),
             )
-        done = f"{ran} notebook(s) run, {len(self.notebooks) - ran} up to date; see {os.path.relpath(self.out / 'figures')}/."
-        print(
-            f"{absent}, so its results were replayed from results/, not recomputed. {done}"
-            if missing
-            else done
+        figures = os.path.relpath(self.out / "figures")
+        replayed = (
+            f"{absent}, so its results were replayed from results/, not recomputed. " if missing else ""
         )
+        print(f"{replayed}{ran} notebook(s) run, {len(self.notebooks) - ran} up to date; see {figures}/.")
 
     def _lock(self) -> Any:
         lock = FileLock(self.out / ".build" / "lock")
@@ -124,6 +123,9 @@ class Build:
         try:
             for finished in as_completed([pool.submit(run_one, notebook) for notebook in due]):
                 print(finished.result(), flush=True)
+        except KeyboardInterrupt:
+            print("Interrupted. Finished work is kept, and the next run goes on from it.", flush=True)
+            os._exit(130)  # waiting for the threads could take minutes; the kernels end with their parent
         finally:
             pool.shutdown(cancel_futures=True)
         return len(due)
