@@ -1,13 +1,14 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
+ON := $(if $(SCHEDULER),--scheduler "$(SCHEDULER)")
 
 ifneq ($(wildcard ../shared/data),)
 export DEFECTEVAL_DATA ?= $(abspath ../shared/data)
 endif
 
 .DEFAULT_GOAL := help
-.PHONY: help env paper verify test lint lab bench clean
+.PHONY: help env paper verify html test lint lab bench clean
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "make %-8s %s\n", $$1, $$2}' Makefile
@@ -27,11 +28,14 @@ $(READY): pyproject.toml requirements.lock
 	fi >.venv.log 2>&1 || { cat .venv.log; exit 1; }
 	@mv .venv.log $@
 
-paper: env ## Rebuild every notebook, table and figure
-	@$(BIN)/defecteval paper
+paper: env ## Rebuild every notebook, table and figure (SCHEDULER=address runs on Dask)
+	@$(BIN)/defecteval paper $(ON)
 
 verify: env ## Recompute from the raw data with an empty cache; fail if results/ disagrees
-	@$(BIN)/defecteval verify
+	@$(BIN)/defecteval verify $(ON)
+
+html: paper ## Build site/, the notebooks as pages that open offline
+	@$(BIN)/defecteval html
 
 test: env ## Run the tests
 	@$(BIN)/python -m pytest -q -n auto

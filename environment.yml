@@ -28,6 +28,7 @@ dependencies:
   - pooch>=1.8
   - psutil>=5.9
   - pyarrow>=17
+  - pygments>=2.18
   - pytest-xdist>=3.6
   - pytest>=8.3
   - ruff>=0.8

@@ -21,7 +21,7 @@ __getattr__, __dir__ = lazy.exports(
         "experiment.named": "technique",
         "experiment.records": "recorded",
         "experiment.scorers": "scorer",
-        "auditing": "audit",
+        "publish.report": "audit",
         "plots": "",
         "publish.page": "figure say table",
         "publish.scorecard": "Scorecard",

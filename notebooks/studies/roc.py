@@ -134,13 +134,8 @@ class Study:
         return Example(de.recorded(name, example_experiment, **asked, models=models, seed=self.seed))
 
 
-def in_words(ranges: np.ndarray, most: int = 4) -> str:
-    """Ranges of the threshold as text. Of many, the widest are named and the rest counted."""
-    widest = sorted(sorted(ranges.tolist(), key=lambda each: each[0] - each[1])[:most])
-    named = ", ".join(f"{low:.3f} to {high:.3f}" for low, high in widest) or "nowhere"
-    return named if len(ranges) <= most else f"{named} and {len(ranges) - most} narrower"
-
-
 def range_table(ranges: dict[str, np.ndarray]) -> pd.DataFrame:
-    rows = {name: (de.metrics.coverage(each), in_words(each)) for name, each in ranges.items()}
+    rows = {
+        name: (de.metrics.coverage(each), de.metrics.ranges_in_words(each)) for name, each in ranges.items()
+    }
     return pd.DataFrame.from_dict(rows, orient="index", columns=["share of thresholds", "thresholds"])

@@ -11,7 +11,7 @@ import pandas as pd
 from defecteval.data import download, witness
 from defecteval.data.corpus import Corpus
 from defecteval.data.formats import Source, read_table
-from defecteval.data.own import read_corpus
+from defecteval.data.own import read_corpus, stored_options
 from defecteval.data.reader import Options, Reading
 from defecteval.data.simulated import simulate
 from defecteval.errors import InputError
@@ -21,6 +21,7 @@ def load_corpus(source: Source, **options: Any) -> Corpus:
     """Load "jureczko", "nasa", "jira" or "simulated"; or a folder, file or DataFrame of one's own.
 
     For one's own data, the keywords of `defecteval.data.Options` settle what the files leave open.
+    They may also stand in a file `reading.toml` beside the data, where notebooks find them too.
 
     >>> load_corpus("simulated").projects[:2]
     ['simulated-A', 'simulated-B']
@@ -42,7 +43,7 @@ def load_corpus(source: Source, **options: Any) -> Corpus:
         raise InputError(
             f"{str(source)!r} is neither a file, a folder, nor one of the corpora {', '.join(known)}."
         )
-    return read_corpus(source, chosen)
+    return read_corpus(source, Options(**stored_options(source) | options))
 
 
 @lru_cache(maxsize=3)

@@ -1,8 +1,10 @@
 """A corpus of one's own: a folder of release files, one long table, or dated commits."""
 
 import re
-from dataclasses import replace
+import tomllib
+from dataclasses import fields, replace
 from pathlib import Path, PureWindowsPath
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -28,6 +30,21 @@ def read_corpus(source: Source, options: Options) -> Corpus:
     if _lists_files(table, path.parent):
         return Corpus(path.resolve().parent.name, _listed_releases(table, path.parent, options).values())
     return Corpus(source_name(source), _releases_in(table, source_name(source), options))
+
+
+def stored_options(source: Source) -> dict[str, Any]:
+    """The reader's options in a `reading.toml` beside the data."""
+    if isinstance(source, pd.DataFrame):
+        return {}
+    path = (Path(source) if Path(source).is_dir() else Path(source).parent) / "reading.toml"
+    witness.saw(path)
+    try:
+        options = tomllib.loads(path.read_text("utf-8-sig")) if path.exists() else {}
+        Options(**options)
+    except (ValueError, TypeError) as error:
+        known = ", ".join(option.name for option in fields(Options))
+        raise InputError(f'{path} must set options such as label = "bugs", among {known}: {error}') from error
+    return options
 
 
 def split_name(stem: str) -> tuple[str, str]:

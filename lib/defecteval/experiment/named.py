@@ -38,9 +38,13 @@ NAMED: dict[str, Callable[[], Technique]] = {
 }
 
 
+def known_name(name: str) -> str:
+    for known in NAMED:
+        if known.casefold() == name.casefold():
+            return known
+    raise InputError(f"There is no technique {name!r}; there are {', '.join(NAMED)}.")
+
+
 def technique(name: str) -> Technique:
     """A ready-made technique, such as "Ma12", "Forest" or "ManualDown", in any letter case."""
-    for known, make in NAMED.items():
-        if known.casefold() == name.casefold():
-            return make()
-    raise InputError(f"There is no technique {name!r}; there are {', '.join(NAMED)}.")
+    return NAMED[known_name(name)]()

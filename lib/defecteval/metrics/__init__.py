@@ -33,4 +33,5 @@ from defecteval.metrics.thresholds import (
     cost_curve,
     coverage,
     perfect_range,
+    ranges_in_words,
 )

@@ -157,3 +157,10 @@ def cheapest_ranges(
     costs = np.array([cost(matrix, miss=miss, false_alarm=false_alarm) for matrix in matrices])
     cheapest = np.isclose(costs, costs.min(axis=0), rtol=1e-12, atol=0)
     return {name: _merged(edges[:-1], edges[1:], holds) for name, holds in zip(scores, cheapest, strict=True)}
+
+
+def ranges_in_words(ranges: np.ndarray, most: int = 4) -> str:
+    """Ranges as text. Of many, the widest are named and the rest counted."""
+    widest = sorted(ranges[np.argsort(ranges[:, 0] - ranges[:, 1], kind="stable")[:most]].tolist())
+    named = ", ".join(f"{low:.3f} to {high:.3f}" for low, high in widest) or "nowhere"
+    return named if len(ranges) <= most else f"{named} and {len(ranges) - most:,} narrower"

@@ -11,7 +11,7 @@ from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from defecteval import stats
 from defecteval.errors import InputError
 from defecteval.escaping import plot_label
-from defecteval.plots.style import GREY, PAGE, axes_or_new, axis_label, colours
+from defecteval.plots.style import GREY, PAGE, Palette, axes_or_new, axis_label, colours
 from defecteval.stats.ranks import Friedman
 
 
@@ -109,13 +109,17 @@ def pareto(goals: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
 
 
 def alberg(
-    curves: Mapping[str, tuple[np.ndarray, np.ndarray]], *, cutoff: float = 0.2, ax: Axes | None = None
+    curves: Mapping[str, tuple[np.ndarray, np.ndarray]],
+    *,
+    cutoff: float = 0.2,
+    palette: Palette = None,
+    ax: Axes | None = None,
 ) -> Axes:
     """The Alberg diagram, from each name's `(curve.code, curve.found)`; one called "Optimal" is drawn dotted."""
     ax = axes_or_new(ax)
     ax.plot([0, 1], [0, 1], color=GREY, ls="--", lw=0.8, label="Random")
     ax.axvline(cutoff, color=GREY, lw=0.4)
-    palette = colours(name for name in curves if name != "Optimal")
+    palette = colours((name for name in curves if name != "Optimal"), palette)
     for name, (code, found) in curves.items():
         ax.plot(
             code,

@@ -1,6 +1,6 @@
 """One look for every figure, and one colour for each technique."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from defecteval.escaping import plot_label
 from defecteval.metrics.table import find
 
+Palette = Mapping[str, str] | None
 COLUMN, PAGE = 3.4, 7.0  # inches
 GREY = "#777777"
 # From palettes made for colour-blind readers: Okabe and Ito's, Paul Tol's and ColorBrewer's.
@@ -31,13 +32,14 @@ _FIXED = {
 _SPARE = ["#0072B2", "#D55E00", "#44AA99", "#AA4499", "#E69F00", "#332288", "#88CCEE", "#999933", "#CC6677"]
 
 
-def colours(names: Iterable[str]) -> dict[str, str]:
-    """The ready-made techniques keep their own colour; other names take those that are left, in order."""
+def colours(names: Iterable[str], palette: Palette = None) -> dict[str, str]:
+    """A name in `palette`, or of a ready-made technique, keeps that colour; others take those left, in order."""
+    fixed = {**_FIXED, **(palette or {})}
     names = list(dict.fromkeys(names))
-    taken = {_FIXED[name] for name in names if name in _FIXED}
+    taken = {fixed[name] for name in names if name in fixed}
     spare = [colour for colour in _SPARE if colour not in taken] or _SPARE
-    others = [name for name in names if name not in _FIXED]
-    return {name: _FIXED.get(name) or spare[others.index(name) % len(spare)] for name in names}
+    others = [name for name in names if name not in fixed]
+    return {name: fixed.get(name) or spare[others.index(name) % len(spare)] for name in names}
 
 
 def axis_label(measure: str) -> str:

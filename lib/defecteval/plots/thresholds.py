@@ -13,7 +13,7 @@ from defecteval import metrics
 from defecteval.escaping import plot_label
 from defecteval.metrics import ThresholdCurve
 from defecteval.metrics.inputs import quietly, require_one_of, require_probabilities
-from defecteval.plots.style import GREY, axes_or_new, axis_label, colours
+from defecteval.plots.style import GREY, Palette, axes_or_new, axis_label, colours
 
 Scores = ArrayLike | Mapping[str, ArrayLike]
 THRESHOLDS = np.arange(1, 10) / 10
@@ -26,8 +26,10 @@ def _named(scores: Scores) -> Mapping[str, ArrayLike]:
     return scores if isinstance(scores, Mapping) else {"Model": scores}
 
 
-def _models(y: ArrayLike, scores: Scores) -> Iterator[tuple[str, ArrayLike, ThresholdCurve, str]]:
-    for name, colour in colours(named := _named(scores)).items():
+def _models(
+    y: ArrayLike, scores: Scores, palette: Palette
+) -> Iterator[tuple[str, ArrayLike, ThresholdCurve, str]]:
+    for name, colour in colours(named := _named(scores), palette).items():
         yield plot_label(name), named[name], metrics.threshold_curve(y, named[name]), colour
 
 
@@ -48,13 +50,19 @@ def _thinned(*arrays: np.ndarray) -> list[np.ndarray]:
 
 
 def roc(
-    y: ArrayLike, scores: Scores, *, markers: bool = True, highlight: bool = True, ax: Axes | None = None
+    y: ArrayLike,
+    scores: Scores,
+    *,
+    markers: bool = True,
+    highlight: bool = True,
+    palette: Palette = None,
+    ax: Axes | None = None,
 ) -> Axes:
     """ROC curves. `markers` shows thresholds 0.1 to 0.9 on each curve and on the random model's bisector;
     `highlight` shows the part that is better than random. Both need probabilities."""
     ax = axes_or_new(ax, height=3.3)
     ax.plot([0, 1], [0, 1], color=GREY, ls="--", lw=0.8, label="Random")
-    for name, score, curve, colour in _models(y, scores):
+    for name, score, curve, colour in _models(y, scores, palette):
         fpr, tpr = curve.steps.pf, curve.steps.recall
         ax.plot(*_thinned(fpr, tpr), color=colour, label=f"{name} (AUC {curve.auc:.3f})", zorder=3)
         for low, high in metrics.better_than_random(y, score) if highlight else ():
@@ -106,9 +114,9 @@ def _threshold_axis(ax: Axes, label: str, columns: int = 3) -> Axes:
     return ax
 
 
-def _strips(ax: Axes, top: float, ranges: Mapping[str, np.ndarray], what: str) -> None:
+def _strips(ax: Axes, top: float, ranges: Mapping[str, np.ndarray], what: str, palette: Palette) -> None:
     """One thin bar per model, above the curves, which reach up to `top`."""
-    for row, (name, colour) in enumerate(colours(ranges).items()):
+    for row, (name, colour) in enumerate(colours(ranges, palette).items()):
         spans, label = [(low, high - low) for low, high in ranges[name]], f"{plot_label(name)} {what}"
         ax.broken_barh(
             spans, (top * (1.04 + 0.04 * row), top * 0.03), color=colour, lw=0, alpha=0.6, label=label
@@ -123,6 +131,7 @@ def rates(
     *,
     min_tpr: float | None = None,
     max_fpr: float | None = None,
+    palette: Palette = None,
     ax: Axes | None = None,
 ) -> Axes:
     """TPR and FPR against the threshold, beside the random model's 1 - t.
@@ -130,13 +139,17 @@ def rates(
     Bars on top show where each model is better than random or, given a limit, where it is acceptable.
     """
     ax, named = axes_or_new(ax, height=3.2), _named(scores)
-    for name, _, curve, colour in _models(y, named):
+    for name, _, curve, colour in _models(y, named, palette):
         _steps(ax, curve.edges, curve.steps.recall, color=colour, label=f"{name} TPR")
         _steps(ax, curve.edges, curve.steps.pf, color=colour, ls=(0, (1.5, 1)), label=f"{name} FPR")
     ax.plot([0, 1], [1, 0], color=GREY, ls="--", lw=0.8, label="Random")
     if min_tpr is None and max_fpr is None:
         _strips(
-            ax, 1, {name: metrics.better_than_random(y, each) for name, each in named.items()}, "beats random"
+            ax,
+            1,
+            {name: metrics.better_than_random(y, each) for name, each in named.items()},
+            "beats random",
+            palette,
         )
     else:
         limits = {"min_tpr": min_tpr or 0.0, "max_fpr": 1.0 if max_fpr is None else max_fpr}
@@ -146,18 +159,21 @@ def rates(
             1,
             {name: metrics.acceptable_range(y, each, **limits) for name, each in named.items()},
             "acceptable",
+            palette,
         )
     return _threshold_axis(ax, "Rate", columns=2)
 
 
-def by_threshold(y: ArrayLike, scores: Scores, measure: str, *, ax: Axes | None = None) -> Axes:
+def by_threshold(
+    y: ArrayLike, scores: Scores, measure: str, *, palette: Palette = None, ax: Axes | None = None
+) -> Axes:
     """Any measure of the confusion matrix against the threshold, beside the random model's."""
     ax, found = axes_or_new(ax), metrics.lookup(measure)
     require_one_of(
         "measure", found.name, tuple(name for name in metrics.MEASURES if hasattr(metrics.Confusion, name))
     )
     with quietly():  # precision has no value once nothing is flagged
-        for name, _, curve, colour in _models(y, scores):
+        for name, _, curve, colour in _models(y, scores, palette):
             _steps(ax, curve.edges, getattr(curve.steps, found.name), color=colour, label=name)
         t = np.linspace(0, 1, 200, endpoint=False)
         ax.plot(
@@ -166,14 +182,22 @@ def by_threshold(y: ArrayLike, scores: Scores, measure: str, *, ax: Axes | None 
     return _threshold_axis(ax, axis_label(measure))
 
 
-def cost(y: ArrayLike, scores: Scores, *, miss: float, false_alarm: float, ax: Axes | None = None) -> Axes:
+def cost(
+    y: ArrayLike,
+    scores: Scores,
+    *,
+    miss: float,
+    false_alarm: float,
+    palette: Palette = None,
+    ax: Axes | None = None,
+) -> Axes:
     """Total cost against the threshold. With several models, bars on top show where each is cheapest."""
     ax, named, costs = axes_or_new(ax, height=3.2), _named(scores), {"miss": miss, "false_alarm": false_alarm}
-    for name, _, curve, colour in _models(y, named):
+    for name, _, curve, colour in _models(y, named, palette):
         _steps(ax, curve.edges, metrics.cost(curve.steps, **costs), color=colour, label=name)
     ax.plot(
         [0, 1], metrics.cost(curve.random_at([0, 1]), **costs), color=GREY, ls="--", lw=0.8, label="Random"
     )
     if len(named) > 1:
-        _strips(ax, ax.dataLim.y1 or 1, metrics.cheapest_ranges(y, named, **costs), "cheapest")
+        _strips(ax, ax.dataLim.y1 or 1, metrics.cheapest_ranges(y, named, **costs), "cheapest", palette)
     return _threshold_axis(ax, f"Cost (miss {miss:g}, false alarm {false_alarm:g})", columns=2)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from defecteval import files
 
+TEMPLATES = Path(__file__).with_name("templates")
 INDEX = "00_index"
 FINDING = "finding.txt"
 SCORECARD = "scorecard.csv"

@@ -33,18 +33,17 @@ def _show(html: str, text: str) -> None:
     )
 
 
-def say(text: str, *, finding: bool = False) -> None:
-    """Show computed prose. All of it is plain text, but for **bold** and `one_word` of code.
+def say(text: str, *, lead: str = "", finding: bool = False) -> None:
+    """Show computed prose. All of it is plain text, but for `one_word` of code; `lead` comes first, in bold.
 
     With `finding`, it is also the notebook's answer in the index.
     """
     text = " ".join(text.split())
-    html = re.sub(
-        r"`(\w+)`", r"<code>\1</code>", re.sub(r"\*\*(.+?)\*\*", r"<b>\1</b>", escape(text, quote=False))
-    )
+    html = re.sub(r"`(\w+)`", r"<code>\1</code>", escape(text, quote=False))
     if finding:
         files.write(output_path(FINDING), f"{text}\n")
-    _show(f"<p><b>Finding.</b> {html}</p>" if finding else f"<p>{html}</p>", text)
+    lead = lead or "Finding" * finding
+    _show(f"<p><b>{escape(lead)}:</b> {html}</p>" if lead else f"<p>{html}</p>", text)
 
 
 def table(frame: pd.DataFrame | pd.Series, name: str, caption: str, *, digits: int = 3) -> None:

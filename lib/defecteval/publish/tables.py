@@ -1,12 +1,13 @@
 """A DataFrame as the text of a table: cells, HTML and LaTeX."""
 
 from html import escape
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from defecteval import escaping
+from defecteval import escaping, files
 
 LONG = 40  # rows; a longer table runs over pages
 
@@ -127,3 +128,10 @@ def to_latex(table: pd.DataFrame, caption: str, digits: int) -> str:
         *(" & ".join(row) + r" \\" for row in rows),
     ]
     return "\n".join([*lines, r"\bottomrule", rf"\end{{{kind}}}", ""])
+
+
+def save(table: pd.DataFrame, path: Path) -> None:
+    """Write Parquet if the name asks for it, and otherwise CSV."""
+    files.write(
+        path, table.to_parquet(index=False) if path.suffix.lower() == ".parquet" else escaping.to_csv(table)
+    )

@@ -108,13 +108,20 @@ def resampled_projects(
 def resampled_range(
     estimates: ArrayLike, n_projects: int, *, confidence: float = 0.95
 ) -> tuple[float, float]:
-    """Percentiles of resampled estimates, widened as a t-interval is (Hesterberg), since projects are few."""
+    """Percentiles of resampled estimates, widened as a t-interval is (Hesterberg), since projects are few.
+
+    Below six projects even their full range covers too little, and a t-interval takes its place.
+    """
     from scipy.special import ndtr, stdtrit
 
     if n_projects < 2:
         return np.nan, np.nan
-    tail = ndtr(math.sqrt(n_projects / (n_projects - 1)) * stdtrit(n_projects - 1, (1 - confidence) / 2))
-    low, high = np.nanquantile(np.asarray(estimates), [tail, 1 - tail])
+    values = np.asarray(estimates, dtype=np.float64)
+    reach = math.sqrt(n_projects / (n_projects - 1)) * stdtrit(n_projects - 1, (1 + confidence) / 2)
+    if n_projects < 6:
+        low, high = np.nanmean(values) + np.array([-reach, reach]) * np.nanstd(values)
+    else:
+        low, high = np.nanquantile(values, ndtr([-reach, reach]))
     return float(low), float(high)
 
 

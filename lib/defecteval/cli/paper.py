@@ -1,29 +1,16 @@
-"""The `defecteval` command. Each command imports what it needs, so that --help is instant."""
+"""The commands that run, check, publish and fork the notebooks."""
 
-import sys
-import warnings
+import os
+import shlex
 from pathlib import Path
 from typing import Annotated
 
-import typer
 from typer import Argument, Option
 
-from defecteval.errors import DefectevalError, InputError
-
-app = typer.Typer(
-    add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
-)
-
-Overwrite = Annotated[bool, Option("--overwrite", help="Replace files that exist.")]
-Scheduler = Annotated[str | None, Option(help="The address of a Dask scheduler to run the experiments on.")]
+from defecteval.cli.options import Overwrite, Scheduler
+from defecteval.errors import InputError
 
 
-@app.callback()
-def _about() -> None:
-    """Does a defect predictor's performance hold over time, at every threshold, and for the effort spent?"""
-
-
-@app.command()
 def paper(
     notebooks: Annotated[
         list[str] | None, Argument(help="Paths, names or parts of names; by default all.")
@@ -47,19 +34,29 @@ def paper(
     build(notebooks or [], given, out=out, force=force, overwrite=overwrite, scheduler=scheduler)
 
 
-@app.command()
 def verify(scheduler: Scheduler = None) -> None:
-    """Recompute from the raw data with an empty cache; fail if results/ disagrees."""
+    """Recompute from the raw data; fail if results/ disagrees."""
     from defecteval.publish import paper
 
     paper.verify(scheduler)
 
 
-def main() -> None:
-    warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
-    try:
-        app()
-    except DefectevalError as error:
-        sys.exit(f"Error: {error}")
-    except OSError as error:
-        sys.exit(f"Error: {error.strerror or error}{f': {error.filename}' if error.filename else ''}.")
+def html(
+    paper: Annotated[
+        Path | None, Argument(help="The --out folder of a run; by default the paper itself.")
+    ] = None,
+    out: Annotated[Path, Option(help="The folder of the site.")] = Path("site"),
+) -> None:
+    """Build a site of the executed notebooks that opens offline."""
+    from defecteval.publish.site import build_site
+    from defecteval.run import paper_home
+
+    print(f"Open {build_site(paper or paper_home(), out)}")
+
+
+def new(name: Annotated[str, Argument(help="The notebook's name.")]) -> None:
+    """Start a notebook for a technique of your own."""
+    from defecteval.publish.fork import new_notebook
+
+    path = shlex.quote(os.path.relpath(new_notebook(name)))
+    print(f"Wrote {path}. Edit it in JupyterLab, or run it as it is: defecteval paper {path}")

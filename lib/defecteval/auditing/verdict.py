@@ -1,0 +1,88 @@
+"""An audit in a few plain sentences."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from defecteval.metrics import coverage, hosmer_label, ranges_in_words
+
+if TYPE_CHECKING:
+    from defecteval.auditing.audit import Audit
+
+WHAT_SCORES = "to know whether the scores are logits or a ready-made risk ranking (--scores logit or ranking)"
+SECTIONS = {
+    "threshold": "The threshold view",
+    "effort": "The effort view",
+    "comparison": "A comparison",
+    "time": "The view over time",
+}
+
+
+def lines(audit: "Audit") -> Iterator[str]:
+    yield opening(audit)
+    for model in audit.ranked:
+        yield f"{model}: {about(audit, model)}"
+    for row in audit.comparisons.itertuples():
+        test = "" if np.isnan(row.p) else f" (p = {row.p:.2g}, {row.test})"
+        yield f"{row.model} against {row.against}: AUC {row.auc_difference:+.3f}{test}."
+    yield from notes(audit)
+    yield from (
+        f"{name} needs {need}." for section, name in SECTIONS.items() if (need := audit.needs(section))
+    )
+
+
+def opening(audit: "Audit") -> str:
+    scored, n = audit.scored, audit.releases.groupby("model").size().max()
+    how = (
+        "all releases pooled"
+        if audit.pool
+        else f"the mean of {n} releases, each measured alone"
+        if n > 1
+        else "one release"
+    )
+    size = f" and size is {scored.size}" if scored.size else ""
+    return f"{scored.source}: {len(audit.kinds)} model(s); {how}. The truth is {scored.label}{size}."
+
+
+def about(audit: "Audit", model: str) -> str:
+    row, spread = audit.summary.loc[model], audit.spread.loc[model].dropna()
+    if np.isnan(row.auc):
+        return "AUC is undefined, since no release holds both classes (--pool measures them together)."
+    interval = "" if np.isnan(row.auc_low) else f"95% interval {row.auc_low:.3f} to {row.auc_high:.3f}; "
+    parts = [f"AUC {row.auc:.3f} ({interval}{hosmer_label(row.auc)})."]
+    if len(spread):
+        parts.append(f"Its SD is {', '.join(f'{sd:.3f} between {unit}' for unit, sd in spread.items())}.")
+    if not np.isnan(row.mcc):
+        parts.append(f"MCC {row.mcc:.3f} at a threshold of {audit.threshold_used:g}.")
+    if (ranges := audit.better_than_random(model)) is not None:
+        most = " in most runs" if len(audit.by_model[model]) > 1 else ""
+        parts.append(
+            f"Better than random{most} at {coverage(ranges):.0%} of thresholds ({ranges_in_words(ranges, 2)})."
+        )
+    if not np.isnan(row.popt):
+        parts.append(
+            f"Popt {row.popt:.3f}; 20% of the code holds {row.recall_at_20:.0%} of the defects; IFA {row.ifa:.1f}."
+        )
+    if audit.kinds[model] == "unknown" and not audit.needs("threshold"):
+        parts.append(f"Its other measures need {WHAT_SCORES}.")
+    return " ".join(parts)
+
+
+def notes(audit: "Audit") -> list[str]:
+    """What a reader must know so as not to be misled."""
+    found = list(audit.notes)
+    if one_class := int(audit.runs.auc.isna().sum()):
+        found.append(
+            f"{one_class} of {len(audit.runs)} runs hold one class only; they have no AUC or MCC and are "
+            "left out of those means."
+        )
+    tested = (
+        audit.runs.groupby(["model", "project", "release"]).modules.sum()
+        / audit.runs.groupby(["model", "project", "release"]).seed.nunique()
+    )
+    if (tested.unstack("model").fillna(0).nunique(axis=1) > 1).any():
+        found.append("The models were not all scored on the same modules. Only the comparisons are paired.")
+    if audit.scored.unused:
+        found.append(f"Not used: {', '.join(audit.scored.unused)} (--score names the score columns).")
+    return found

@@ -1,0 +1,160 @@
+"""The commands that take the user's own files."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+import defecteval as de
+from defecteval import files
+from defecteval.cli.options import Bucket, Json, Overwrite, Scheduler, listed, with_reader_options
+from defecteval.errors import InputError
+
+SCHEMES = {
+    "time-aware": "time_aware",
+    "herbold": "herbold_method",
+    "cross-project": "cross_project",
+    "next-version": "next_version",
+    "follow-up": "follow_up",
+    "k-fold": "k_fold",
+}
+
+
+@with_reader_options
+def describe(
+    path: Annotated[str, Argument(help="A release file, or a corpus's folder or name.")],
+    as_json: Json = False,
+    *,
+    reading: dict[str, Any],
+) -> None:
+    """Show what is understood of a file or a corpus."""
+    from defecteval.publish.tables import to_text
+
+    if not Path(path).is_file() and (Path(path).is_dir() or not Path(path).suffix):
+        corpus = de.load_corpus(path, **reading)
+        releases = json.loads(corpus.table().to_json(orient="records", date_format="iso"))
+        text = f"{corpus.headline()}\nmetrics: {', '.join(corpus.metrics)}\n{to_text(corpus.table())}"
+        print(json.dumps({"metrics": corpus.metrics, "releases": releases}, indent=2) if as_json else text)
+        return
+    found = de.describe(path, **reading)
+    readable = {
+        "metrics": ", ".join(found["metrics"]),
+        "missing": ", ".join(f"{name} ({count})" for name, count in found["missing"].items()),
+        "left_out": "; ".join(f"{name or '(unnamed)'}: {reason}" for name, reason in found["left_out"]),
+    }
+    lines = [
+        f"{name.replace('_', ' '):<12}{'none' if value in (None, '') else value}"
+        for name, value in (found | readable).items()
+    ]
+    print(json.dumps(found, indent=2) if as_json else "\n".join(lines))
+
+
+@with_reader_options
+def evaluate(
+    corpus: Annotated[str, Argument(help="jureczko, jira, nasa, simulated, or the path of your own.")],
+    technique: Annotated[
+        list[str] | None,
+        Option("--technique", "-t", help="Such as Ma12,Forest,ManualDown; by default the paper's five."),
+    ] = None,
+    measure: Annotated[
+        list[str] | None, Option("--measure", "-m", help="Such as auc,popt; by default f1, auc, mcc and g.")
+    ] = None,
+    splits: Annotated[str, Option(help=f"One of {', '.join(SCHEMES)}.")] = "time-aware",
+    configuration: Annotated[
+        list[str] | None, Option(help="Among CC, IC, CI and II; by default all.")
+    ] = None,
+    bucket: Bucket = "6M",
+    gap: Annotated[int, Option(help="Buckets left out between training and testing.")] = 1,
+    projects: Annotated[str, Option(help="strict, mixed, pairwise or within.")] = "strict",
+    min_per_class: Annotated[int, Option(help="The least modules of each class on either side.")] = 5,
+    threshold: Annotated[float, Option(help="A module is flagged above this score.")] = 0.5,
+    seed: Annotated[int, Option(min=0)] = 0,
+    out: Annotated[Path, Option(help="The tidy table: CSV or Parquet.")] = Path("evaluation.csv"),
+    keep_scores: Annotated[
+        Path | None, Option(help="Also write each module's score here, for `audit`.")
+    ] = None,
+    overwrite: Overwrite = False,
+    scheduler: Scheduler = None,
+    *,
+    reading: dict[str, Any],
+) -> None:
+    """Run named techniques over a corpus, and write the tidy table."""
+    from defecteval.experiment.named import NAMED, known_name
+    from defecteval.publish.tables import save, to_text
+
+    if splits not in SCHEMES:
+        raise InputError(f"--splits must be one of {', '.join(SCHEMES)}; got {splits!r}.")
+    if keep_scores and keep_scores.resolve() == out.resolve():
+        raise InputError("--out and --keep-scores must be different files.")
+    for path in filter(None, (out, keep_scores)):
+        files.refuse_overwrite(path, overwrite)
+    techniques = {known_name(name): de.technique(name) for name in listed(technique) or list(NAMED)[:5]}
+    measures = [de.metrics.lookup(name).name for name in listed(measure) or ["f1", "auc", "mcc", "g"]]
+    timing = {
+        "configurations": listed(configuration) or de.splits.CONFIGURATIONS,
+        "bucket": bucket,
+        "gap": gap,
+        "projects": projects,
+    }
+    options: Any = {"time-aware": timing, "k-fold": {"seed": seed}}.get(splits, {})
+    chosen = getattr(de.splits, SCHEMES[splits])(
+        de.load_corpus(corpus, **reading), min_per_class=min_per_class, **options
+    )
+    results = de.evaluate(
+        chosen,
+        techniques,
+        measures=measures,
+        threshold=threshold,
+        seed=seed,
+        keep_scores=bool(keep_scores),
+        scheduler=scheduler,
+    )
+    if keep_scores:
+        results, scores = results
+        save(scores, keep_scores)
+    save(results, out)
+    print(f"Means over {results.test_release.nunique()} test releases:")
+    print(to_text(de.stats.release_means(results).groupby("technique", sort=False)[measures].mean()))
+    for reason, count in de.skipped(results).reason.value_counts().items():
+        print(f"Skipped {count:,}: {reason}.")
+    print(f"Wrote {len(results):,} evaluations to {out}.")
+
+
+@with_reader_options
+def audit(
+    predictions: Annotated[Path, Argument(help="A file with the truth and one or more models' scores.")],
+    out: Annotated[Path | None, Option(help="The HTML report; by default NAME-audit.html.")] = None,
+    as_json: Json = False,
+    score: Annotated[
+        list[str] | None, Option(help="A score column; may be repeated. By default they are found.")
+    ] = None,
+    scores: Annotated[str | None, Option(help="What the scores are: probability, logit or ranking.")] = None,
+    threshold: Annotated[
+        float | None, Option(help="A module is flagged above this score.  [default: 0.5]")
+    ] = None,
+    pool: Annotated[bool, Option("--pool", help="Measure all releases and folds together.")] = False,
+    bucket: Bucket = "6M",
+    miss: Annotated[float, Option(help="The cost of a missed defective module.")] = 3,
+    false_alarm: Annotated[float, Option(help="The cost of a false alarm.")] = 1,
+    overwrite: Overwrite = False,
+    *,
+    reading: dict[str, Any],
+) -> None:
+    """Judge predictions from any tool, and write a report."""
+    from defecteval.publish.report import report_paths
+
+    if as_json and out:
+        raise InputError(
+            "--json prints the numbers and writes no report. Leave out --out, or redirect with >."
+        )
+    report = None if as_json else out or Path(f"{predictions.stem}-audit.html")
+    options = {"score": score or (), "scores": scores, "threshold": threshold, "pool": pool, "bucket": bucket}
+    result = de.audit(
+        predictions, report, miss=miss, false_alarm=false_alarm, overwrite=overwrite, **options, **reading
+    )
+    if report:
+        page, folder = report_paths(report)
+        print(f"{result}\nThe report is {page}; its figures and tables are in {folder}/.")
+    else:
+        print(json.dumps(result.to_dict(), indent=1, allow_nan=False))
