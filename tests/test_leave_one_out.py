@@ -60,6 +60,16 @@ def test_auc_and_delong_equal_proc(r_cases, reference):
         )
 
 
+def test_a_fold_on_which_rs_glm_overshoots_still_finds_the_optimum(public):
+    release, row = public("jureczko")["berek"].with_metrics(["lcom", "loc", "amc"]), 30
+    best = LogisticRegression(C=1e12, solver="newton-cholesky", tol=1e-12)
+    best.fit(np.delete(release.X, row, 0), np.delete(release.y, row))
+    for y in (release.y, release.y ^ (np.arange(len(release)) == row)):
+        assert loo_logistic(release.X, y)[row] == pytest.approx(
+            best.predict_proba(release.X[[row]])[0, 1], abs=1e-6
+        )
+
+
 def test_the_papers_first_example(r_cases):
     release = r_cases["poi-3.0"][0]
     scores = loo_logistic(release.X, release.y)

@@ -27,7 +27,7 @@ class Key(NamedTuple):
     @property
     def title(self) -> str:
         name = self.release if self.release.startswith(self.project) else f"{self.project} {self.release}"
-        return name.strip() or "all modules"
+        return name.strip() or "All modules"
 
 
 @dataclass

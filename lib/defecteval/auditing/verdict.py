@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from defecteval.metrics import coverage, hosmer_label, ranges_in_words
+from defecteval.metrics import hosmer_label, ranges_in_words
 
 if TYPE_CHECKING:
     from defecteval.auditing.audit import Audit
@@ -56,10 +56,9 @@ def about(audit: "Audit", model: str) -> str:
     if not np.isnan(row.mcc):
         parts.append(f"MCC {row.mcc:.3f} at a threshold of {audit.threshold_used:g}.")
     if (ranges := audit.better_than_random(model)) is not None:
-        most = " in most runs" if len(audit.by_model[model]) > 1 else ""
-        parts.append(
-            f"Better than random{most} at {coverage(ranges):.0%} of thresholds ({ranges_in_words(ranges, 2)})."
-        )
+        where = ranges_in_words(ranges, 2)
+        where = f" on average (in most runs: {where})" if len(audit.by_model[model]) > 1 else f" ({where})"
+        parts.append(f"Better than random at {row.threshold_share:.0%} of thresholds{where}.")
     if not np.isnan(row.popt):
         parts.append(
             f"Popt {row.popt:.3f}; 20% of the code holds {row.recall_at_20:.0%} of the defects; IFA {row.ifa:.1f}."

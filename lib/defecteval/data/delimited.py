@@ -88,10 +88,11 @@ def _layout(text: str, separator: str) -> Layout | None:
         width = Counter(map(len, below)).most_common(1)[0][0]
         if fits[at] < 1 or len(names) < 2 or width < 2:
             continue
+        numbered = all(cells[0] == str(n) for n, cells in enumerate(below, 1))
         if width == len(names) + 1 and not any(cells[-1].strip() for cells in below):
             names = [*names, ""]  # a separator ends each row
-        elif width == len(names) + 1 and all(cells[0] == str(n) for n, cells in enumerate(below, 1)):
-            names = ["", *names]  # R's row names have no heading
+        elif width == len(names) + 1 and numbered and separator != ",":
+            names = ["", *names]  # R's row names have no heading; after commas, a decimal comma is as likely
         elif not "".join(names[width:]).strip():
             names = names[:width]
         return Layout(fits[at], separator, [name.strip(' "') for name in names], line)

@@ -98,14 +98,13 @@ def _defects(numbers: Numbers, column: int, defective: str | None) -> np.ndarray
             raise refuse(code, "the label is missing. Fill it in or remove the row.")
     listed = ", ".join(sorted(texts)[:6]) + (", ..." if len(texts) > 6 else "")
     if defective is not None:
-        wanted = str(defective).casefold()
-        chosen = np.array(
-            [
-                text.casefold() == wanted or parse(text, ".") == (parse(wanted, ".") or np.nan)
-                for text in texts
-            ]
-        )
-        if len({text.casefold() for text in np.array(texts)[~chosen]}) > 1:
+
+        def meaning(text: str) -> float | str:
+            number = parse(text, ".")
+            return text.casefold() if number is None else number
+
+        chosen = np.array([meaning(text) == meaning(str(defective)) for text in texts])
+        if len({meaning(text) for text in texts} - {meaning(str(defective))}) > 1:
             raise refuse(chosen.argmin(), f"expected {defective!r} and one other value, found {listed}.")
         return chosen.astype(np.float64)[codes]
 

@@ -4,8 +4,13 @@ import re
 import unicodedata
 
 
+def folded(text: str) -> str:
+    """The same for spellings that differ only in letter case, Unicode form or a final full stop."""
+    return unicodedata.normalize("NFKC", text).casefold().rstrip(".")
+
+
 def key(name: str) -> str:
-    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
+    return re.sub(r"[\W_]+", "", folded(name))
 
 
 def words(name: str) -> set[str]:
@@ -150,7 +155,7 @@ MODEL = ["model", "technique", "classifier", "learner", "method", "approach"]
 SEED = ["seed", "run", "repetition", "repeat"]
 FOLD = ["fold"]
 ROW_NUMBER = ["index", "idx", "row", "rownum", "rownumber", "rowid", "level0", "no", "nr", "sno"]
-BOOKKEEPING = {*MODULE, *PROJECT, *VERSION, *DATE, *ROW_NUMBER, *SEED, *FOLD, "year", "package"}
+BOOKKEEPING = {*MODULE, *PROJECT, *VERSION, *DATE, *ROW_NUMBER, *SEED, *FOLD, "year", "package"} - {"time"}
 KNOWN = {*LABEL, *SIZE, *SCORE, *MODEL, *BOOKKEEPING}
 
 _DEFECT_WORDS = {"bug", "bugs", "buggy", "defect", "defects", "defective", "fault", "faults", "faulty"}

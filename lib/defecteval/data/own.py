@@ -77,7 +77,7 @@ def _releases_of_folder(folder: Path, options: Options) -> list[Release]:
     }
     releases = [release for stem, table in tables.items() for release in _releases_in(table, stem, options)]
     spelling: dict[str, str] = {}
-    return [replace(r, project=spelling.setdefault(r.project.casefold(), r.project)) for r in releases]
+    return [replace(r, project=spelling.setdefault(names.folded(r.project), r.project)) for r in releases]
 
 
 def _lists_files(table: Table, folder: Path) -> bool:

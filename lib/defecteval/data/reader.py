@@ -39,12 +39,14 @@ class Reading:
     """A table with the role of each column decided."""
 
     def __init__(self, table: Table, options: Options) -> None:
-        self.table, self.options = table, options
-        self.numbers = Numbers(table, options.decimal)
+        self.table = table = table.without(options.ignore)
+        self.options, self.numbers = options, Numbers(table, options.decimal)
         self.label, self.defects = read_labels(self.numbers, options.label, options.defective)
-        self.size = table.find(options.size, names.SIZE)
+        sizes = filter(self.numbers.is_numeric, table.matching(names.SIZE))
+        self.size = table.named(options.size) if options.size else next(sizes, None)
         self.version = table.find(options.version, names.VERSION)
-        self.date = table.find(options.date, names.DATE)
+        dates = filter(self._holds_dates, table.matching(names.DATE))
+        self.date = table.named(options.date) if options.date else next(dates, None)
         self.project = table.find(options.project, names.PROJECT)
         called_name = table.matching(["name"])
         if self.project is None and len(called_name) == 2:  # Jureczko's files: name, version, name
@@ -62,9 +64,6 @@ class Reading:
     def why_unused(self, column: int) -> str | None:
         """Why a column holds no measurement, or None if it does."""
         name = self.table.names[column]
-        ignored = [self.options.ignore] if isinstance(self.options.ignore, str) else self.options.ignore
-        if names.key(name) in map(names.key, ignored):
-            return "ignored on request"
         if column == self.label:
             return "the label"
         if column in (self.module, self.project, self.version, self.date) or names.is_bookkeeping(name):
@@ -122,6 +121,11 @@ class Reading:
         return Release(
             name, metrics=metrics, X=X, defects=self.defects, size=self.sizes(), modules=modules, **fields
         )
+
+    def _holds_dates(self, column: int) -> bool:
+        """A column called "time" may hold a duration, as Halstead's does."""
+        is_measured = names.key(self.table.names[column]) == "time" and self.numbers.is_numeric(column)
+        return not is_measured or bool((self.numbers.read(column) > 1e8).all())
 
     def _constant(self, column: int | None) -> str:
         values = [] if column is None else self.table.groups(column, required=False).categories

@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from defecteval.data.names import key
+from defecteval.data.names import folded, key
 from defecteval.errors import InputError
 
 
@@ -58,9 +58,17 @@ class Table:
         if required and "" in texts:
             raise self.error((codes == texts.index("")).argmax(), column, "the cell is empty. Fill it in.")
         spelling: dict[str, str] = {}
-        composed = [unicodedata.normalize("NFKC", text).rstrip(".") for text in texts]
-        names = pd.Categorical([spelling.setdefault(text.casefold(), text) for text in composed])
+        names = pd.Categorical(
+            [spelling.setdefault(folded(text), unicodedata.normalize("NFC", text)) for text in texts]
+        )
         return names[codes]
+
+    def without(self, unwanted: Sequence[str]) -> "Table":
+        keys = {key(name) for name in ([unwanted] if isinstance(unwanted, str) else unwanted)}
+        return self._only([column for column, name in enumerate(self.names) if key(name) not in keys])
+
+    def _only(self, kept: Sequence[int]) -> "Table":
+        return replace(self, names=[self.names[i] for i in kept], columns=[self.columns[i] for i in kept])
 
     def take(self, rows: np.ndarray) -> "Table":
         columns = [column.take(rows) for column in self.columns]
@@ -68,10 +76,12 @@ class Table:
 
     def tidied(self) -> "Table":
         """Trim the text, and drop empty rows and the empty columns that have no name."""
-        columns = [_trimmed(column) for column in self.columns]
-        names = [name.strip() for name in self.names]
-        kept = [i for i, column in enumerate(columns) if names[i] or column.null_count < len(column)]
-        table = replace(self, names=[names[i] for i in kept], columns=[columns[i] for i in kept])
+        table = replace(
+            self, names=[name.strip() for name in self.names], columns=list(map(_trimmed, self.columns))
+        )
+        table = table._only(
+            [i for i, cells in enumerate(table.columns) if table.names[i] or cells.null_count < len(cells)]
+        )
         if table.columns and all(column.null_count for column in table.columns):
             filled = np.any([column.is_valid().to_numpy() for column in table.columns], axis=0)
             return table.take(np.flatnonzero(filled))

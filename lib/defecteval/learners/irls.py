@@ -55,7 +55,10 @@ def fit(
         previous, before = coefficients.copy(), deviance
         moved = _step(design, y, weights, ridge, logits, coefficients, work)
         deviance = _deviance(y, weights, logits, ridge, coefficients)
-        while ridge and step and deviance > before * (1 + SETTLED_DEVIANCE):  # overshot: go back halfway
+        # After an overshoot R goes on from the worse fit, and may never find the optimum. Go back halfway.
+        for _ in range(60 if step else 0):
+            if deviance - before < SETTLED_DEVIANCE * (before + 0.1):
+                break
             for term in range(len(coefficients)):
                 coefficients[term] = (coefficients[term] + previous[term]) / 2
             _update_logits(design, coefficients, logits, work[0])

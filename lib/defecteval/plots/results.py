@@ -1,6 +1,7 @@
 """Plots of the tidy table of results, and of the statistics on it."""
 
 from collections.abc import Mapping
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -14,20 +15,24 @@ from defecteval.escaping import plot_label
 from defecteval.plots.style import GREY, PAGE, Palette, axes_or_new, axis_label, colours
 from defecteval.stats.ranks import Friedman
 
+SHAPES = "osD^vP<>Xph*"
 
-def over_time(results: pd.DataFrame, measure: str, *, ax: Axes | None = None, repeats: bool = False) -> Axes:
+
+def over_time(
+    results: pd.DataFrame, measure: str, *, bands: bool = True, repeats: bool = False, ax: Axes | None = None
+) -> Axes:
     """Each technique's mean over the pairs at each split date, in a band that holds the middle half of them."""
     if "split_date" not in results:
         raise InputError("over_time needs results from time-aware splits, which have a split_date.")
     ax = axes_or_new(ax, width=PAGE)
     means = stats.pair_means(results, measure, repeats=repeats)
-    for name, colour in colours(means.technique).items():
+    for (name, colour), shape in zip(colours(means.technique).items(), cycle(SHAPES)):
         by_date = means[means.technique == name].groupby("split_date")[measure]
         centre = by_date.mean()
-        ax.fill_between(
-            centre.index, by_date.quantile(0.25), by_date.quantile(0.75), color=colour, alpha=0.15, lw=0
-        )
-        ax.plot(centre.index, centre, color=colour, marker="o", markersize=2.5, label=plot_label(name))
+        if bands:
+            middle = by_date.quantile(0.25), by_date.quantile(0.75)
+            ax.fill_between(centre.index, *middle, color=colour, alpha=0.15, lw=0)
+        ax.plot(centre.index, centre, color=colour, marker=shape, markersize=3, label=plot_label(name))
     date_axis(ax)
     ax.set(xlabel="End of the training data", ylabel=axis_label(measure))
     ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
@@ -94,9 +99,9 @@ def pareto(goals: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
         raise InputError(f"goals must have two columns to be drawn, got {goals.shape[1]}.")
     ax, front, (x, y) = axes_or_new(ax), stats.pareto_front(goals), goals.columns
     ax.plot(*goals[front].sort_values(x).to_numpy().T, color=GREY, lw=0.7, zorder=1)
-    for number, (name, colour) in enumerate(colours(goals.index).items()):
+    for (name, colour), shape in zip(colours(goals.index).items(), cycle(SHAPES)):
         look: dict[str, Any] = {
-            "marker": "osD^vP<>Xph*"[number % 12],
+            "marker": shape,
             "color": colour,
             "ls": "",
             "markersize": 6,

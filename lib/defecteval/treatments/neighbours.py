@@ -33,10 +33,12 @@ def _nearest(points: np.ndarray, seekers: np.ndarray) -> np.ndarray:
     seekers = np.sort(np.argsort(order)[seekers])
 
     # Single precision finds the candidates, with room for its rounding; double precision decides.
+    # Over very long rows that room would let everything through.
+    rough = np.float32 if points.shape[1] < 1000 else np.float64
     norms = np.square(centred).sum(axis=1, keepdims=True)
-    left = np.hstack([-2 * centred, np.ones_like(norms)], dtype=np.float32)
-    right = np.hstack([centred, norms], dtype=np.float32)
-    slack = 8 * np.finfo(np.float32).eps * left.shape[1] * norms.max()
+    left = np.hstack([-2 * centred, np.ones_like(norms)], dtype=rough)
+    right = np.hstack([centred, norms], dtype=rough)
+    slack = 8 * np.finfo(rough).eps * left.shape[1] * norms.max()
     starts = np.arange(0, len(points), SPAN)
     found = []
     for block in np.split(seekers, np.arange(BLOCK, len(seekers), BLOCK)):
@@ -54,10 +56,13 @@ def _nearest(points: np.ndarray, seekers: np.ndarray) -> np.ndarray:
             least = tile.min(axis=1)
             reach[open_] = np.minimum(reach[open_], least + slack)
             hit = np.flatnonzero((least <= reach[open_]) & (least < np.inf))
-            near = np.flatnonzero(tile[hit] <= reach[open_[hit], None].astype(np.float32))
+            near = np.flatnonzero(tile[hit] <= reach[open_[hit], None].astype(rough))
             pairs.append((open_[hit[near // tile.shape[1]]], start + near % tile.shape[1]))
         seeker, candidate = (np.concatenate(side) for side in zip(*pairs, strict=True))
-        distance = np.square(points[block[seeker]] - points[candidate]).sum(axis=1)
+        chunks = np.array_split(np.arange(len(seeker)), 1 + len(seeker) * points.shape[1] // (BLOCK * SPAN))
+        distance = np.concatenate(
+            [np.square(points[block[seeker[at]]] - points[candidate[at]]).sum(axis=1) for at in chunks]
+        )
         best = np.full(len(block), np.inf)
         np.minimum.at(best, seeker, distance)
         found.append(candidate[distance <= best[seeker] * (1 + TIE)])

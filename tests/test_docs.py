@@ -1,0 +1,62 @@
+"""The docs' code runs, and their claims are the product's."""
+
+import re
+import shlex
+
+import matplotlib.pyplot as plt
+import pytest
+from helpers import ROOT, cli
+
+import defecteval as de
+from defecteval.limits import LIMITS
+
+PAGES = [*ROOT.glob("*.md"), *(ROOT / "docs").glob("*.md")]
+
+
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/own-data.md", "docs/own-technique.md", "docs/own-predictions.md"]
+)
+def test_the_examples_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    blocks, scope = (
+        re.findall(r"```(python|sh)\n(.*?)```", (ROOT / page).read_text("utf-8"), re.S),
+        {"__name__": "__main__"},
+    )
+    assert {language for language, _ in blocks} == {"python", "sh"}
+    for language, code in blocks:
+        if language == "python":
+            exec(code, scope)
+        elif page != "README.md":
+            for line in code.splitlines():
+                cli(*shlex.split(line)[1:], cwd=tmp_path)
+    plt.close("all")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for file, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", page.read_text("utf-8")):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        if anchor:
+            assert anchor in [
+                heading.lower().replace(" ", "-")
+                for heading in re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8"))
+            ]
+
+
+def test_the_table_of_measures_is_the_librarys():
+    page = (ROOT / "docs" / "measures.md").read_text("utf-8")
+    for row in de.metrics.measure_table().itertuples():
+        assert f"| `{row.name}` | {row.better} | {row.needs} | {row.meaning} |" in page
+
+
+@pytest.mark.parametrize(
+    "finding", sorted((ROOT / "figures").glob("[0-9]*/finding.txt")), ids=lambda path: path.parent.name
+)
+def test_the_readme_states_each_finding_as_computed(finding):
+    assert finding.read_text("utf-8").strip() in " ".join((ROOT / "README.md").read_text("utf-8").split())
+
+
+def test_the_limits_are_stated():
+    page = (ROOT / "docs" / "running.md").read_text("utf-8")
+    assert all(f"| `DEFECTEVAL_MAX_{name}` | {limit:,} |" in page for name, limit in LIMITS.items())

@@ -1,0 +1,124 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import defecteval as de
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (folder := tmp_path / "mine").mkdir()
+    (folder / "acme-1.1.csv").write_text("wmc,loc,bug\n1,10,0\n2,20,1\n")
+    (folder / "acme-1.10.csv").write_text("BUGS;LOC;WMC\n1;30;3\n0;40;4\n")
+    return folder
+
+
+def dated(folder, first, second, **options):
+    (folder / "Dates.csv").write_text(
+        f'File;Project;Version;Date\nacme-1.1.csv;Acme;1.1;"{first}"\nACME-1.10;acme;1.10;"{second}"\n'
+    )
+    return de.load_corpus(folder, **options)
+
+
+def test_a_folder_with_a_table_of_dates(folder):
+    corpus = dated(folder, "2004-02-03", "2005-11-30")
+    assert [(r.name, r.project, r.version) for r in corpus] == [
+        ("acme-1.1", "Acme", "1.1"),
+        ("acme-1.10", "Acme", "1.10"),
+    ]
+    assert corpus["acme-1.10"].frame().to_dict("list") == {"wmc": [3, 4], "loc": [30, 40]}
+    assert de.load_corpus(folder / "Dates.csv").table().equals(corpus.table())
+
+
+@pytest.mark.parametrize(
+    "spellings",
+    [
+        ("03/02/2004", "30/11/2005"),
+        ("2/3/2004", "11/30/2005"),
+        ("3.2.04", "30.11.05"),
+        ("2004/02/03", "2005/11/30"),
+        ("3 Feb 2004", "November 30, 2005"),
+        ("2004-Feb-03", "30-Nov-05"),
+        ("20040203", "20051130"),
+        ("38020", "38686"),
+        ("1075766400", "1133308800000"),
+        ("2004-02-03T01:00:00+01:00", "Wed Nov 30 00:00:00 2005 +0000"),
+    ],
+)
+def test_spellings_of_dates(folder, spellings):
+    assert [release.date for release in dated(folder, *spellings)] == [
+        pd.Timestamp("2004-02-03"),
+        pd.Timestamp("2005-11-30"),
+    ]
+
+
+def test_an_ambiguous_day_and_month_is_settled_by_an_option(folder):
+    with pytest.raises(de.InputError, match="line 2, column 'Date': '03/02/2004'.*--date-order"):
+        dated(folder, "03/02/2004", "01/11/2005")
+    assert dated(folder, "03/02/2004", "01/11/2005", date_order="mdy").releases[0].date.month == 3
+    (folder / "reading.toml").write_text('date_order = "dmy"')
+    assert de.load_corpus(folder).releases[0].date.month == 2
+
+
+@pytest.mark.parametrize("bad", ["2004", "soon", "3 Feb", "2004-13-40", "31/02/2004", "1.5"])
+def test_what_is_no_whole_date_is_refused(folder, bad):
+    with pytest.raises(de.InputError, match="line 3.*not a date"):
+        dated(folder, "2004-02-03", bad)
+
+
+def test_undated_releases_work_outside_time_aware_splits(folder):
+    assert dated(folder, "2004-02-03", "").releases[1].date is None
+    (folder / "Dates.csv").unlink()
+    corpus = de.load_corpus(folder)
+    assert [(r.project, r.version) for r in corpus] == [("acme", "1.1"), ("acme", "1.10")]
+    with pytest.raises(de.InputError, match="No release has a date"):
+        de.splits.time_aware(corpus)
+
+
+def test_files_that_do_not_match_the_table_or_each_other(folder, capsys):
+    (folder / "other-2.csv").write_text("wmc,cbo,bug\n1,1,0\n")
+    with pytest.raises(de.InputError, match="cbo, loc"):
+        de.load_corpus(folder)
+    assert de.load_corpus(folder, metrics=["wmc"]).metrics == ("wmc",)
+    assert len(dated(folder, "2004-02-03", "2005-11-30")) == 2 and "other-2.csv" in capsys.readouterr().err
+    (folder / "acme-1.1.csv").unlink()
+    with pytest.raises(de.InputError, match="line 2.*no file 'acme-1.1.csv'"):
+        de.load_corpus(folder)
+
+
+def test_one_long_table_gives_the_same_results_as_the_corpus_it_came_from(small, tmp_path):
+    rows = [r.frame().assign(bug=r.defects, project=r.project, version=r.version, date=r.date) for r in small]
+    pd.concat(rows[::-1]).to_csv(tmp_path / "long.csv", index=False)
+    ours, theirs = (
+        de.evaluate(de.splits.time_aware(c, "II"), {"Ma12": de.technique("Ma12")}, measures=["popt"])
+        for c in (de.load_corpus(tmp_path / "long.csv"), small)
+    )
+    pd.testing.assert_frame_equal(ours, theirs)
+
+
+def test_commits_are_bucketed_by_their_own_dates():
+    rng = np.random.default_rng(0)
+    dates = pd.Timestamp("2010-01-01") + pd.to_timedelta(rng.integers(0, 3 * 365 * 24, 900), "h")
+    commits = pd.DataFrame(
+        {
+            "commit_id": range(900),
+            "author_date": dates,
+            "la": rng.random(900),
+            "fix": rng.random(900) < 0.5,
+            "buggy": rng.random(900) < 0.3,
+        }
+    )
+    corpus = de.load_corpus(commits)
+    assert corpus.metrics == ("la", "fix")
+    with pytest.raises(de.InputError, match="projects='within'"):
+        de.splits.time_aware(corpus)
+    splits = de.splits.time_aware(corpus, "IC", bucket="1Y", gap=0, windows=[1], projects="within")
+    years = [
+        (set(dates.year[train]), set(dates.year[test]), len(test))
+        for train, test in de.splits.CrossValidator(corpus, splits).split()
+    ]
+    assert years == [
+        ({2010}, {2011}, (dates.year == 2011).sum()),
+        ({2010, 2011}, {2012}, (dates.year == 2012).sum()),
+    ]
+    assert not de.splits.leaks(splits).future.any()

@@ -1,0 +1,131 @@
+"""Figures, tables and pages: right, reproducible, and with users' text kept as text."""
+
+import errno
+import io
+import re
+from html import unescape
+from pathlib import Path
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+import pytest
+from helpers import ROOT, release, tied_scores
+
+import defecteval as de
+from defecteval import escaping, files
+from defecteval.publish import html, tables
+from defecteval.publish.site import build_site
+from defecteval.run import Run
+
+NAMES = ["<script>", "a_b & 50%", "$x^$", "=1+1", "_hidden"]
+
+
+@pytest.fixture
+def saved(tmp_path, monkeypatch):
+    monkeypatch.setenv("DEFECTEVAL_RUN", Run("mine", tmp_path, tmp_path, tmp_path).to_variable())
+    yield tmp_path / "figures" / "mine"
+    plt.close("all")
+
+
+def drawn_text(ax):
+    """The figure's text as an SVG reader would show it."""
+    with plt.rc_context({"svg.fonttype": "none"}):
+        ax.figure.savefig(picture := io.StringIO(), format="svg")
+    return unescape(" ".join(re.findall(r"<text[^>]*>([^<]*)</text>", picture.getvalue())))
+
+
+def test_every_plot_shows_awkward_names_as_they_are(small, saved):
+    y, a, _ = tied_scores(3)
+    scores = {name: a**power for power, name in enumerate(NAMES, 1)}
+    results = de.evaluate(
+        de.splits.time_aware(small, "II"), {name: de.learners.Random(seed) for seed, name in enumerate(NAMES)}
+    )
+    plots = [
+        de.plots.roc(y, scores),
+        de.plots.rates(y, scores, min_tpr=0.5),
+        de.plots.cost(y, scores, miss=3, false_alarm=1),
+        de.plots.by_threshold(y, scores, "precision"),
+        de.plots.alberg(dict.fromkeys(NAMES, ([0, 1], [0, 1]))),
+        de.plots.over_time(results, "auc"),
+        de.plots.intervals(de.stats.summary(results, "auc")),
+        de.plots.critical_difference(de.stats.friedman(results, "auc")),
+        de.plots.pareto(results.groupby("technique")[["auc", "f1"]].mean()),
+    ]
+    for ax in plots:
+        text = drawn_text(ax)
+        assert all(name in text for name in NAMES), text
+
+
+def test_roc_markers_sit_at_their_thresholds(saved):
+    y, score, _ = tied_scores(5)
+    points = [
+        tuple(line.get_xydata()[0])
+        for line in de.plots.roc(y, score, highlight=False).lines
+        if len(line.get_xdata()) == 1
+    ]
+    thresholds = np.arange(1, 10) / 10
+    assert points == [((score[~y] > t).mean(), (score[y] > t).mean()) for t in thresholds] + [
+        (1 - t, 1 - t) for t in thresholds
+    ]
+
+
+def test_a_figure_is_the_same_bytes_each_time(saved):
+    contents = []
+    for _ in range(2):
+        de.figure(de.plots.roc(*tied_scores(5)[:2]), "roc", "A curve.")
+        contents.append([(saved / name).read_bytes() for name in ("roc.pdf", "roc.png")])
+    assert contents[0] == contents[1] and b"Date" not in contents[0][0]
+
+
+def test_tables_keep_names_as_text(saved):
+    table = pd.DataFrame(
+        {"@sum": [-1.5, 2, np.nan, 4, 5], "note": ["-x", "[a]", "\\input", "-2", "~"]},
+        pd.Index(NAMES, name="model"),
+    )
+    de.table(table, "t", "Line one\n\\end{document}")
+    assert (saved / "t.csv").read_text().splitlines() == [
+        "model,'@sum,note",
+        "<script>,-1.5,'-x",
+        "a_b & 50%,2,[a]",
+        "$x^$,,\\input",
+        "'=1+1,4,-2",
+        "_hidden,5,~",
+    ]
+    assert (saved / "t.tex").read_text().splitlines()[5:8] == [
+        r"\textless{}script\textgreater{} & $-$1.500 & -x \\",
+        r"a\_b \& 50\% & 2.000 & {[}a] \\",
+        r"\$x\textasciicircum{}\$ &  & \textbackslash{}input \\",
+    ]
+    assert (
+        "<script"
+        not in tables.to_html(table, "<script>", 2)
+        + de.Corpus("<script>", [release("<script>")])._repr_html_()
+    )
+    assert not re.search("[<$_*]", escaping.markdown(" ".join(NAMES)))
+    with pytest.raises(de.InputError, match="file name"):
+        de.table(table, "../t", "")
+
+
+def test_a_full_disk_leaves_the_earlier_file_whole(tmp_path, monkeypatch):
+    files.write(tmp_path / "table.csv", "good")
+    write = Path.write_bytes
+
+    def run_out(path, content):
+        write(path, content[:2])
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(Path, "write_bytes", run_out)
+    with pytest.raises(de.DefectevalError, match="table.csv: No space left"):
+        files.write(tmp_path / "table.csv", "better")
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"table.csv": "good"}
+
+
+def test_the_site_opens_offline_with_its_formulas_and_links(tmp_path):
+    assert build_site(ROOT, tmp_path).name == "index.html"
+    pages = {path.name: path.read_text("utf-8") for path in tmp_path.iterdir()}
+    for page in pages.values():
+        assert set(re.findall(r'(?:src|href)="(?!data:)([^"]*)"', page)) == set(pages)
+        assert "<details>" in page and not re.search(r"<code>[^<]*\\", page)
+    assert 'class="math"' in pages["04_rankings.html"]
+    assert html._formula(r"\nonsense{<}") == r"<code>\nonsense{&lt;}</code>"
