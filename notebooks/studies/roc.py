@@ -81,7 +81,7 @@ def curve_points(release: de.Release, scores: dict[str, np.ndarray]) -> pd.DataF
     """Each model's distinct scores, with how many modules of each class have them."""
     tables = []
     for name, score in scores.items():
-        curve = de.metrics.threshold_curve(release.y, np.round(score, 9))  # further digits vary by processor
+        curve = de.metrics.threshold_curve(release.y, score)
         points = {"score": curve.scores, "defective": -np.diff(curve.tp), "clean": -np.diff(curve.fp)}
         tables.append(
             pd.DataFrame(
