@@ -38,7 +38,7 @@ html: paper ## Build site/, the notebooks as pages that open offline
 	@$(BIN)/defecteval html
 
 test: env ## Run the tests
-	@$(BIN)/python -m pytest -q -n auto
+	@$(BIN)/python -m pytest -q -n auto --dist loadgroup
 
 lint: env ## Run ruff on all code and mypy on lib/
 	@$(BIN)/python -m ruff check .
