@@ -65,7 +65,7 @@ def test_imports_flow_one_way(path):
         if isinstance(node, ast.Import | ast.ImportFrom):
             prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
             imported |= {tuple(f"{prefix}{alias.name}".split(".")[:2]) for alias in node.names}
-    layers = {name[1] for name in imported if name[0] == "defecteval"} & set(LAYERS)
+    layers = {name[-1] for name in imported if name[0] == "defecteval"} & set(LAYERS)
     assert layers <= set(LAYERS[: LAYERS.index(layer) + 1] if layer in LAYERS else [])
     assert layer == "learners" or "numba" not in {name[0] for name in imported}
 
@@ -79,7 +79,7 @@ def test_committed_notebooks_have_run_and_hold_nothing_local(path):
     assert all(cell["execution_count"] for cell in code)
     assert code[0]["metadata"]["tags"] == ["parameters"]
     assert not re.search(
-        r'"papermill"|"stderr"|"output_type": "error"|site-packages|\bnan\b(?![+/])',
+        r'"papermill"|"stderr"|"output_type": "error"|site-packages|(?<![.\w])nan\b',
         re.sub(r'"image/png": "[^"]*"', "", text),
     )
 
