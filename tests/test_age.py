@@ -23,7 +23,9 @@ def test_the_slope_is_that_of_least_squares_within_each_test_release():
         {"auc": auc.to_numpy().ravel(), "age": ages.ravel(), "test": np.tile(releases.index, len(years))}
     )
     found = age.age_effect(auc, releases, shuffles=199)
-    assert found.slope == pytest.approx(smf.ols("auc ~ age + C(test)", rows[rows.age > 0]).fit().params.age)
+    assert found.slope == pytest.approx(
+        smf.ols("auc ~ age + C(test)", rows[rows.age > 0].dropna()).fit().params.age
+    )
     assert found.p < 0.05 and found.low < -0.02 < found.high
 
 

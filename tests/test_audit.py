@@ -146,6 +146,44 @@ def test_only_scores_become_models(wide):
         numbers(wide.assign(good=wide.good.mask(wide.index == 2)))
 
 
+def test_the_files_of_other_tools(wide):
+    y, p, words = wide.bug > 0, wide.good, {False: "1:false", True: "2:true"}
+    layouts = {
+        "Weka": {
+            "inst#": wide.index,
+            "actual": y.map(words),
+            "predicted": (p > 0.5).map(words),
+            "prediction": np.maximum(p, 1 - p),
+        },
+        "caret": {
+            "pred": np.where(p > 0.5, "buggy", "clean"),
+            "obs": np.where(y, "buggy", "clean"),
+            "buggy": p,
+            "clean": 1 - p,
+        },
+        "tidymodels": {
+            "id": "Fold1",
+            ".pred_no": 1 - p,
+            ".pred_yes": p,
+            "defective": np.where(y, "yes", "no"),
+        },
+        "scikit-learn": {"y_true": y * 1, "y_pred": (p > 0.5) * 1, "y_prob": p},
+    }
+    for columns in layouts.values():
+        (found,) = numbers(pd.DataFrame(columns))["models"].values()
+        assert (found["auc"], found["mcc"]) == pytest.approx(
+            (roc_auc_score(y, p), matthews_corrcoef(y, p > 0.5))
+        )
+    assert numbers(wide.assign(good=100 * p), scores="percent")["models"]["good"]["mcc"] == found["mcc"]
+
+
+def test_models_under_an_unknown_heading_are_never_pooled(wide):
+    table = long(wide).rename(columns={"model": "who"})
+    with pytest.raises(de.InputError, match="more than once.*--model"):
+        numbers(table)
+    assert list(numbers(table, model="who")["models"]) == ["good", "noisy"]
+
+
 def test_one_class_gives_nulls(wide):
     found = numbers(wide.assign(bug=0))["models"]["good"]
     assert [found[name] for name in ("auc", "mcc", "better_than_random", "popt", "ifa")] == [None] * 5

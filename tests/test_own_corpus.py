@@ -96,6 +96,22 @@ def test_one_long_table_gives_the_same_results_as_the_corpus_it_came_from(small,
     pd.testing.assert_frame_equal(ours, theirs)
 
 
+def test_project_and_version_can_stand_for_the_file(folder):
+    (folder / "when.csv").write_text("project,version,date\nacme,1.1,2004-02-03\nacme,1.10,2005-11-30\n")
+    assert [(r.name, r.date.year) for r in de.load_corpus(folder)] == [
+        ("acme-1.1", 2004),
+        ("acme-1.10", 2005),
+    ]
+
+
+def test_versions_that_were_read_as_numbers_are_not_merged():
+    table = pd.DataFrame(
+        {"version": 1.1, "date": ["2004-02-03"] * 6 + ["2005-11-30"] * 6, "loc": 1, "bug": 0}
+    )
+    with pytest.raises(de.InputError, match="row 7.*more than one date.*1.10"):
+        de.load_corpus(table)
+
+
 def test_commits_are_bucketed_by_their_own_dates():
     rng = np.random.default_rng(0)
     dates = pd.Timestamp("2010-01-01") + pd.to_timedelta(rng.integers(0, 3 * 365 * 24, 900), "h")

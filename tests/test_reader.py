@@ -207,6 +207,13 @@ def test_names_that_only_look_like_a_role(read):
     assert read("time,loc,bug\n1075766400,1,0\n").metrics == ("loc",)
 
 
+def test_a_copy_of_the_label_is_never_a_metric():
+    table = pd.DataFrame({"la": range(40), "ld": 1, "bug": np.arange(40) % 2, "post_release_failures": 1})
+    assert de.describe(table)["metrics"] == ["la", "ld"] and de.read_release(table).size[5] == 6
+    with pytest.raises(de.InputError, match="'tickets'.*gives the label away"):
+        de.read_release(table.assign(tickets=3 * table.bug))
+
+
 def test_a_module_called_total_is_kept(read):
     assert len(read(text([*ROWS, ["Total", "1", "1", "7", "0"]]))) == 4
 

@@ -51,7 +51,7 @@ def test_without_data_only_the_recorded_parameters_work(experiment):
     pd.testing.assert_frame_equal(de.recorded("study", experiment, gap=1), computed)
     with pytest.raises(de.DataUnavailable, match="gap=1, not 2.*Set DEFECTEVAL_DATA"):
         de.recorded("study", experiment, gap=2)
-    with pytest.raises(de.DataUnavailable, match="no record of 'other'"):
+    with pytest.raises(de.DataUnavailable, match="'other' has no record"):
         de.recorded("other", experiment, gap=1)
 
 
@@ -65,6 +65,15 @@ def test_a_fork_never_replaces_a_shared_record(experiment, tmp_path):
     assert "parameters" not in difference(
         tmp_path / "results" / "study.parquet", tmp_path / "results" / "mine" / "study.parquet"
     )
+
+
+def test_without_data_a_fork_never_gets_another_notebooks_table(experiment, tmp_path, monkeypatch):
+    experiment.__module__ = "__main__"
+    de.recorded("study", experiment, gap=1)
+    experiment.data.unlink()
+    monkeypatch.setenv("DEFECTEVAL_RUN", Run("fork", tmp_path, tmp_path / "results", tmp_path).to_variable())
+    with pytest.raises(de.DataUnavailable, match="has no record"):
+        de.recorded("study", experiment, gap=1)
 
 
 def test_a_damaged_record_is_rewritten(experiment, tmp_path):

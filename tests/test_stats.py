@@ -125,14 +125,14 @@ def test_reordering_the_techniques_never_changes_a_rank():
 def test_comparisons_pair_by_evaluation_and_respect_direction():
     a = np.arange(12.0)
     results = tidy("ifa", low=a, high=a + 1).drop(index=23).sample(frac=1, random_state=0)
-    table = stats.compare(results, against="high")
+    table = stats.compare(results, against="high", per="release")
     assert table.iloc[0][["n", "difference", "outcome"]].tolist() == [11, -1, "win"]
-    assert stats.compare(results, against="low", per="project").iloc[0][["n", "outcome"]].tolist() == [
+    assert stats.compare(results, technique="high").iloc[0][["n", "outcome"]].tolist() == [
         6,
         "loss",
     ]
     assert stats.win_tie_loss(
-        stats.compare(results.assign(half=results.split > 1), against="high", by="half")
+        stats.compare(results.assign(half=results.split > 1), against="high", by="half", per="release")
     ).iloc[0].tolist()[3:] == [1, 1, 0]
     with pytest.raises(de.InputError, match="no 'auc'"):
         stats.compare(results, "auc")

@@ -15,7 +15,7 @@ from defecteval.data.predictions import Scored
 from defecteval.errors import InputError
 from defecteval.splits.buckets import Calendar
 
-KINDS = ("probability", "logit", "ranking")
+KINDS = ("probability", "percent", "logit", "ranking")
 RELEASE = ["model", "project", "release"]
 
 
@@ -32,7 +32,7 @@ class Audit:
             raise InputError(f"threshold is a probability and must lie in [0, 1], got {threshold!r}.")
         tables = dict(scored.models)
         self.columns = set(next(iter(tables.values())).columns)
-        self.notes = []
+        self.notes = list(scored.notes)
         dates = [rows.date.min() for rows in tables.values() if "date" in rows and rows.date.notna().any()]
         if dates and "release" not in self.columns and not pool:
             calendar = Calendar(bucket, min(dates))
@@ -98,6 +98,8 @@ class Audit:
 
     def better_than_random(self, model: str) -> np.ndarray | None:
         """The thresholds at which the model beats the random one; of several releases, in more than half."""
+        if model not in self.by_model:
+            raise InputError(f"There is no model {model!r}; there are {', '.join(self.by_model)}.")
         ranges = {key: run.ranges for key, run in self.by_model[model].items() if run.ranges is not None}
         if not ranges:
             return None
@@ -111,7 +113,7 @@ class Audit:
             return "a size column, such as loc (--size)"
         if section in ("threshold", "effort") and kinds == {"unknown"}:
             return verdict.WHAT_SCORES
-        if section == "threshold" and not kinds & {"probability", "logit"}:
+        if section == "threshold" and kinds <= {"ranking", "unknown"}:
             return "probabilities or logits: a ranking has no threshold"
         if section == "comparison" and len(self.kinds) < 2:
             return "a second score column"
@@ -188,8 +190,11 @@ def _kinds(scored: Scored, declared: str | None) -> dict[str, str]:
     outside = [name for name, rows in scored.models.items() if not rows.score.between(0, 1).all()]
     if outside and declared == "probability":
         raise InputError(
-            f"The scores of {outside[0]!r} leave [0, 1], so they are no probabilities. Choose logit or ranking."
+            f"The scores of {outside[0]!r} leave [0, 1], so they are no probabilities. Choose percent, "
+            "logit or ranking."
         )
+    if declared == "percent" and not all(scored.models[name].score.between(0, 100).all() for name in outside):
+        raise InputError("Percentages must lie between 0 and 100. Choose logit or ranking.")
     meant = outside or (list(scored.models) if declared else [])
     return {name: (declared or "unknown") if name in meant else "probability" for name in scored.models}
 

@@ -68,5 +68,6 @@ def _summarise(runs: pd.DataFrame) -> tuple[Any, ...]:
         projects = releases.difference.groupby("project").mean()
         unit, gaps = ("projects", projects) if len(projects) > 1 else ("releases", releases.difference)
         test, p = f"signed-rank over {len(gaps)} {unit}", stats.signed_rank(gaps, 0 * gaps)
+        test += ", too few to reach 0.05" * (len(gaps) < 6)
     means = releases.mean()
     return len(releases), means.difference, test, p, means.a, means.b, means.trade_off

@@ -33,7 +33,7 @@ class Key(NamedTuple):
 @dataclass
 class Run:
     rows: pd.DataFrame
-    kind: str  # "probability", "logit", "ranking" or "unknown"
+    kind: str  # "probability", "percent", "logit", "ranking" or "unknown"
     threshold: float | None
 
     @cached_property
@@ -43,13 +43,9 @@ class Run:
     @cached_property
     def probability(self) -> np.ndarray | None:
         score = self.rows.score.to_numpy()
-        return (
-            np.exp(-np.logaddexp(0, -score))
-            if self.kind == "logit"
-            else score
-            if self.kind == "probability"
-            else None
-        )
+        if self.kind == "logit":
+            return np.asarray(np.exp(-np.logaddexp(0, -score)))
+        return {"probability": score, "percent": score / 100}.get(self.kind)
 
     @cached_property
     def by_effort(self) -> metrics.Predictions | None:

@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from defecteval.auditing.runs import LEAST_FOLD
 from defecteval.metrics import hosmer_label, ranges_in_words
 
 if TYPE_CHECKING:
     from defecteval.auditing.audit import Audit
 
-WHAT_SCORES = "to know whether the scores are logits or a ready-made risk ranking (--scores logit or ranking)"
+WHAT_SCORES = "to know whether the scores are logits, percentages or a ready-made risk ranking (--scores)"
 SECTIONS = {
     "threshold": "The threshold view",
     "effort": "The effort view",
@@ -71,17 +72,26 @@ def about(audit: "Audit", model: str) -> str:
 def notes(audit: "Audit") -> list[str]:
     """What a reader must know so as not to be misled."""
     found = list(audit.notes)
-    if one_class := int(audit.runs.auc.isna().sum()):
+    runs = audit.runs.drop_duplicates(["project", "release", "seed", "fold"])
+    unit = "runs" if runs.duplicated(["project", "release"]).any() else "releases"
+    if one_class := int(runs.auc.isna().sum()):
         found.append(
-            f"{one_class} of {len(audit.runs)} runs hold one class only; they have no AUC or MCC and are "
-            "left out of those means."
+            f"{one_class} of {len(runs)} {unit} hold one class only, and are left out of the means of AUC and MCC."
         )
-    tested = (
-        audit.runs.groupby(["model", "project", "release"]).modules.sum()
-        / audit.runs.groupby(["model", "project", "release"]).seed.nunique()
-    )
+    if len(runs) > 1 and (tiny := int((runs.modules < LEAST_FOLD).sum())):
+        found.append(
+            f"{tiny} of {len(runs)} {unit} have under {LEAST_FOLD} modules, yet count as much as the others (--pool)."
+        )
+    if hard := [
+        name
+        for name, rows in audit.scored.models.items()
+        if (rows.score % 1 == 0).all() and audit.kinds[name] == "probability"
+    ]:
+        found.append(
+            f"The scores of {', '.join(hard)} are only 0 and 1, so every threshold gives the same predictions."
+        )
+    of_release = audit.runs.groupby(["model", "project", "release"])
+    tested = of_release.modules.sum() / of_release.seed.nunique()
     if (tested.unstack("model").fillna(0).nunique(axis=1) > 1).any():
         found.append("The models were not all scored on the same modules. Only the comparisons are paired.")
-    if audit.scored.unused:
-        found.append(f"Not used: {', '.join(audit.scored.unused)} (--score names the score columns).")
     return found

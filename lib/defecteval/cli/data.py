@@ -1,6 +1,7 @@
 """The commands that take the user's own files."""
 
 import json
+import warnings
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -29,13 +30,14 @@ def describe(
     reading: dict[str, Any],
 ) -> None:
     """Show what is understood of a file or a corpus."""
-    from defecteval.publish.tables import to_text
-
     if not Path(path).is_file() and (Path(path).is_dir() or not Path(path).suffix):
         corpus = de.load_corpus(path, **reading)
         releases = json.loads(corpus.table().to_json(orient="records", date_format="iso"))
-        text = f"{corpus.headline()}\nmetrics: {', '.join(corpus.metrics)}\n{to_text(corpus.table())}"
-        print(json.dumps({"metrics": corpus.metrics, "releases": releases}, indent=2) if as_json else text)
+        print(
+            json.dumps({"metrics": corpus.metrics, "releases": releases}, indent=2)
+            if as_json
+            else _in_full(corpus)
+        )
         return
     found = de.describe(path, **reading)
     readable = {
@@ -48,6 +50,21 @@ def describe(
         for name, value in (found | readable).items()
     ]
     print(json.dumps(found, indent=2) if as_json else "\n".join(lines))
+    if not as_json:
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                corpus = de.load_corpus(path, **reading)
+        except InputError as error:
+            print(f"\nAs a corpus it cannot be used yet. {error}")
+        else:
+            if len(corpus) > 1 or found["date"]:
+                print(f"\n{_in_full(corpus)}")
+
+
+def _in_full(corpus: Any) -> str:
+    from defecteval.publish.tables import to_text
+
+    return f"{corpus.headline()}\nmetrics: {', '.join(corpus.metrics)}\n{to_text(corpus.table())}"
 
 
 @with_reader_options
@@ -98,9 +115,9 @@ def evaluate(
         "projects": projects,
     }
     options: Any = {"time-aware": timing, "k-fold": {"seed": seed}}.get(splits, {})
-    chosen = getattr(de.splits, SCHEMES[splits])(
-        de.load_corpus(corpus, **reading), min_per_class=min_per_class, **options
-    )
+    releases = de.load_corpus(corpus, **reading)
+    print(f"{releases.headline()}: {', '.join(releases.metrics)}")
+    chosen = getattr(de.splits, SCHEMES[splits])(releases, min_per_class=min_per_class, **options)
     results = de.evaluate(
         chosen,
         techniques,
@@ -129,7 +146,10 @@ def audit(
     score: Annotated[
         list[str] | None, Option(help="A score column; may be repeated. By default they are found.")
     ] = None,
-    scores: Annotated[str | None, Option(help="What the scores are: probability, logit or ranking.")] = None,
+    model: Annotated[str | None, Option(help="In long form, the column that names the model.")] = None,
+    scores: Annotated[
+        str | None, Option(help="What the scores are: probability, percent, logit or ranking.")
+    ] = None,
     threshold: Annotated[
         float | None, Option(help="A module is flagged above this score.  [default: 0.5]")
     ] = None,
@@ -149,7 +169,14 @@ def audit(
             "--json prints the numbers and writes no report. Leave out --out, or redirect with >."
         )
     report = None if as_json else out or Path(f"{predictions.stem}-audit.html")
-    options = {"score": score or (), "scores": scores, "threshold": threshold, "pool": pool, "bucket": bucket}
+    options = {
+        "score": score or (),
+        "model": model,
+        "scores": scores,
+        "threshold": threshold,
+        "pool": pool,
+        "bucket": bucket,
+    }
     result = de.audit(
         predictions, report, miss=miss, false_alarm=false_alarm, overwrite=overwrite, **options, **reading
     )

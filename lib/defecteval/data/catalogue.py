@@ -10,7 +10,7 @@ import pandas as pd
 
 from defecteval.data import download, witness
 from defecteval.data.corpus import Corpus
-from defecteval.data.formats import Source, read_table
+from defecteval.data.formats import Source, read_table, require_source
 from defecteval.data.own import read_corpus, stored_options
 from defecteval.data.reader import Options, Reading
 from defecteval.data.simulated import simulate
@@ -26,6 +26,7 @@ def load_corpus(source: Source, **options: Any) -> Corpus:
     >>> load_corpus("simulated").projects[:2]
     ['simulated-A', 'simulated-B']
     """
+    require_source(source)
     chosen = Options(**options)
     known = [*download.corpora(), "simulated"]
     if isinstance(source, str) and source.lower() in known:

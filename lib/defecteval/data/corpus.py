@@ -76,6 +76,11 @@ class Corpus(Summarised):
         )
 
 
+def require_corpus(corpus: object) -> None:
+    if not isinstance(corpus, Corpus):
+        raise InputError(f"corpus must come from defecteval.load_corpus, got {type(corpus).__name__}.")
+
+
 def _shared_metrics(first: Release, other: Release) -> tuple[str, ...]:
     odd = {name.casefold() for name in first.metrics} ^ {name.casefold() for name in other.metrics}
     if odd:

@@ -25,7 +25,16 @@ SUFFIXES = (".csv", ".tsv", ".txt", ".arff", ".parquet", ".xlsx")
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "latin_1"]
 
 
+def require_source(source: object) -> None:
+    if not isinstance(source, str | os.PathLike | pd.DataFrame):
+        raise InputError(
+            f"Expected one path or a DataFrame, got {type(source).__name__}. Put the columns in a "
+            "DataFrame, or the files in a folder."
+        )
+
+
 def read_table(source: Source) -> Table:
+    require_source(source)
     table = _from_frame("the DataFrame", source) if isinstance(source, pd.DataFrame) else _from_file(source)
     table = table.tidied()
     if ends_in_total(table):

@@ -1,5 +1,7 @@
 """Find the label column and turn it into counts of defects."""
 
+import re
+
 import numpy as np
 
 from defecteval.data import names
@@ -57,16 +59,17 @@ def read_labels(numbers: Numbers, label: str | None, defective: str | None) -> t
     """The label column and each row's number of defects."""
     table = numbers.table
     if label is not None:
-        return table.named(label), _defects(numbers, table.named(label), defective)
+        return table.named(label), read_defects(numbers, table.named(label), defective)
     found = [column for column in table.matching(names.LABEL) if not _holds_names(table, column)]
+    found = [column for column in found if not holds_shares(numbers, column)] or found
     if not found:
         raise InputError(
             f"{table.source} has no label column among {', '.join(table.names)}. Name it with label= (--label)."
         )
-    defects = _defects(numbers, found[0], defective)
+    defects = read_defects(numbers, found[0], defective)
     for rival in set(found[1:]) - set(table.matching(names.HEURISTIC_LABELS)):
         try:
-            agrees = np.array_equal(_defects(numbers, rival, defective) > 0, defects > 0)
+            agrees = np.array_equal(read_defects(numbers, rival, defective) > 0, defects > 0)
         except InputError:
             continue
         if not agrees:
@@ -75,6 +78,15 @@ def read_labels(numbers: Numbers, label: str | None, defective: str | None) -> t
                 "but disagree. Choose one with label= (--label)."
             )
     return found[0], defects
+
+
+def holds_shares(numbers: Numbers, column: int) -> bool:
+    """A column called "buggy" may hold that class's probability, as R's caret writes it."""
+    sample = [
+        parse(text.replace(",", "."), ".")
+        for text in numbers.table.text(column)[:500].drop_null().to_pylist()
+    ]
+    return any(value is not None and 0 < value < 1 for value in sample)
 
 
 def _holds_names(table: Table, column: int) -> bool:
@@ -86,7 +98,7 @@ def _holds_names(table: Table, column: int) -> bool:
     return unread > 2 or unread == len(table)
 
 
-def _defects(numbers: Numbers, column: int, defective: str | None) -> np.ndarray:
+def read_defects(numbers: Numbers, column: int, defective: str | None) -> np.ndarray:
     table = numbers.table
     codes, texts = table.distinct(column)
 
@@ -108,8 +120,8 @@ def _defects(numbers: Numbers, column: int, defective: str | None) -> np.ndarray
             raise refuse(chosen.argmin(), f"expected {defective!r} and one other value, found {listed}.")
         return chosen.astype(np.float64)[codes]
 
-    # Python 2 bytes, as in b'Y', come from ARFF files converted with scipy.
-    spelled = [_MEANING.get(names.key(text.removeprefix("b'"))) for text in texts]
+    # scipy's ARFF reader leaves b'Y', and Weka writes 2:true.
+    spelled = [_MEANING.get(names.key(re.sub(r"^(b'|\d+:)", "", text))) for text in texts]
     counted = [parse(text, ",") if "," in text else parse(text, ".") for text in texts]
     values = np.array(
         [count if word is None else word for word, count in zip(spelled, counted, strict=True)],

@@ -18,147 +18,45 @@ def words(name: str) -> set[str]:
     return {word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)}
 
 
+def _keys(text: str) -> list[str]:
+    return text.split()
+
+
 # Each list is in order of preference.
-COUNTS = [
-    "realbugcount",
-    "bug",
-    "bugs",
-    "bugcount",
-    "bugscount",
-    "bugcnt",
-    "numbugs",
-    "nbugs",
-    "numberofbugs",
-    "defect",
-    "defects",
-    "defectcount",
-    "numdefects",
-    "ndefects",
-    "numberofdefects",
-    "fault",
-    "faults",
-    "faultcount",
-    "numfaults",
-    "post",
-    "errorcount",
-]
-FLAGS = [
-    "realbug",
-    "defective",
-    "isdefective",
-    "buggy",
-    "isbuggy",
-    "isbug",
-    "isdefect",
-    "hasbug",
-    "hasbugs",
-    "hasdefect",
-    "hasdefects",
-    "containsbug",
-    "faulty",
-    "isfaulty",
-    "defectprone",
-    "faultprone",
-    "problems",
-]
-VAGUE_LABELS = [
-    "truth",
-    "groundtruth",
-    "ytrue",
-    "truelabel",
-    "actual",
-    "actuallabel",
-    "observed",
-    "label",
-    "labels",
-    "target",
-    "y",
-    "outcome",
-    "class",
-]
+COUNTS = _keys("""realbugcount bug bugs bugcount bugscount bugcnt numbugs nbugs numberofbugs defect defects
+    defectcount numdefects ndefects numberofdefects fault faults faultcount numfaults post errorcount""")
+FLAGS = _keys("""realbug defective isdefective buggy isbuggy isbug isdefect hasbug hasbugs hasdefect hasdefects
+    containsbug faulty isfaulty defectprone faultprone problems""")
+VAGUE_LABELS = _keys("""truth groundtruth ytrue ytest truelabel actual actuallabel observed obs label labels
+    target y outcome class""")
 HEURISTIC_LABELS = ["heubugcount", "heubug"]
 LABEL = COUNTS + FLAGS + VAGUE_LABELS + HEURISTIC_LABELS
-SIZE = [
-    "loc",
-    "loctotal",
-    "countlinecode",
-    "sloc",
-    "nloc",
-    "linesofcode",
-    "numberoflinesofcode",
-    "tloc",
-    "size",
-    "lines",
-    "effort",
-    "churn",
-]
-MODULE = [
-    "module",
-    "moduleid",
-    "modulename",
-    "file",
-    "filename",
-    "filepath",
-    "path",
-    "class",
-    "classname",
-    "name",
-    "longname",
-    "function",
-    "method",
-    "commit",
-    "commitid",
-    "commithash",
-    "hash",
-    "sha",
-    "transactionid",
-    "id",
-]
-PROJECT = ["project", "projectname", "repo", "repository", "system", "product"]
-VERSION = ["version", "release", "releasename", "testrelease", "tag"]
-DATE = [
-    "date",
-    "releasedate",
-    "released",
-    "releasedon",
-    "releasedat",
-    "commitdate",
-    "committerdate",
-    "authordate",
-    "committedat",
-    "createdat",
-    "timestamp",
-    "authordateunixtimestamp",
-    "datetime",
-    "committime",
-    "time",
-]
-FILE = ["file", "filename", "filepath", "path"]
-SCORE = [
-    "score",
-    "scores",
-    "probability",
-    "prob",
-    "proba",
-    "yscore",
-    "yprob",
-    "yproba",
-    "ypred",
-    "prediction",
-    "predicted",
-    "pred",
-    "risk",
-    "logit",
-    "logits",
-]
-MODEL = ["model", "technique", "classifier", "learner", "method", "approach"]
-SEED = ["seed", "run", "repetition", "repeat"]
-FOLD = ["fold"]
-ROW_NUMBER = ["index", "idx", "row", "rownum", "rownumber", "rowid", "level0", "no", "nr", "sno"]
+SIZE = _keys(
+    "loc loctotal countlinecode sloc nloc linesofcode numberoflinesofcode tloc size lines effort churn"
+)
+CHURN = ["la", "ld"]  # lines added and deleted, whose sum is a commit's size
+MODULE = _keys("""module moduleid modulename file filename filepath path class classname name longname function
+    method commit commitid commithash hash sha transactionid id""")
+PROJECT = _keys("project projectname repo repository system product dataset datasetname")
+VERSION = _keys("version release releasename testrelease tag")
+DATE = _keys("""date releasedate released releasedon releasedat commitdate committerdate authordate committedat
+    createdat timestamp authordateunixtimestamp datetime committime time""")
+FILE = _keys("file filename filepath path")
+SCORE = _keys("""score scores probability prob proba yscore yprob yproba prediction ypred predicted pred risk
+    logit logits value""")
+PREDICTED = _keys(
+    "predicted pred ypred prediction predictedlabel predictedclass predlabel predclass response"
+)
+MODEL = _keys("model modelname technique classifier clf learner estimator algorithm method approach variable")
+SEED = _keys("seed run repetition repeat")
+FOLD = _keys("fold resample")
+ROW_NUMBER = _keys("index idx row rowindex rownum rownumber rowid rowids inst level0 no nr sno")
 BOOKKEEPING = {*MODULE, *PROJECT, *VERSION, *DATE, *ROW_NUMBER, *SEED, *FOLD, "year", "package"} - {"time"}
 KNOWN = {*LABEL, *SIZE, *SCORE, *MODEL, *BOOKKEEPING}
 
-_DEFECT_WORDS = {"bug", "bugs", "buggy", "defect", "defects", "defective", "fault", "faults", "faulty"}
+_DEFECT_WORDS = set(
+    _keys("bug bugs buggy defect defects defective fault faults faulty failures crashes post")
+)
 _PAST_WORDS = {"until", "prior", "previous", "prev", "pre", "past", "before"}
 
 

@@ -80,13 +80,24 @@ def _releases_of_folder(folder: Path, options: Options) -> list[Release]:
     return [replace(r, project=spelling.setdefault(names.folded(r.project), r.project)) for r in releases]
 
 
+def _file_names(table: Table) -> tuple[int, list[str]]:
+    """The column that names a table's files, and those names; project and version can stand for them."""
+    if table.matching(names.LABEL):
+        return 0, []
+    if (file := table.find(None, names.FILE)) is not None:
+        return file, table.text(file).fill_null("").to_pylist()
+    project, version = table.find(None, names.PROJECT), table.find(None, names.VERSION)
+    if project is None or version is None or not table.matching(names.DATE):
+        return 0, []
+    pairs = zip(table.groups(project), table.text(version).fill_null("").to_pylist(), strict=True)
+    return version, [
+        own if names.folded(own).startswith(names.folded(name)) else f"{name}-{own}" for name, own in pairs
+    ]
+
+
 def _lists_files(table: Table, folder: Path) -> bool:
-    column = table.find(None, [*names.FILE, "release"])
-    if column is None or table.matching(names.LABEL):
-        return False
-    return any(
-        _find_file(folder, name) or name.lower().endswith(SUFFIXES) for name in table.distinct(column)[1][:50]
-    )
+    first = _file_names(table)[1][:50]
+    return any(_find_file(folder, name) or name.lower().endswith(SUFFIXES) for name in first)
 
 
 def _find_file(folder: Path, name: str) -> Path | None:
@@ -100,7 +111,7 @@ def _find_file(folder: Path, name: str) -> Path | None:
 
 def _listed_releases(index: Table, folder: Path, options: Options) -> dict[Path, Release]:
     """The releases named in a table of file, project, version and date."""
-    file = index.matching([*names.FILE, "release"])[0]
+    file, listed = _file_names(index)
     project, version = index.find(options.project, names.PROJECT), index.find(options.version, names.VERSION)
     date = index.find(options.date, names.DATE)
     if project is None:
@@ -111,7 +122,7 @@ def _listed_releases(index: Table, folder: Path, options: Options) -> dict[Path,
     dates = None if date is None else read_dates(index, date, options.date_order)
     per_file = replace(options, project=None, version=None, date=None)
     releases = {}
-    for row, name in enumerate(index.text(file).fill_null("").to_pylist()):
+    for row, name in enumerate(listed):
         path = _find_file(folder, name)
         if path is None or path in releases:
             raise index.error(
@@ -151,6 +162,11 @@ def _releases_in(table: Table, stem: str, options: Options) -> list[Release]:
         if dates is not None and reading.date is not None and not (undated := np.isnat(dates[rows])).all():
             known = dates[rows][~undated]
             commits = known.min() != known.max()
+            if reading.version is not None and 1 < len(np.unique(known)) <= min(3, len(known) / 5):
+                problem = (
+                    f"{name} has more than one date. If 1.10 was read as 1.1, read the versions as text."
+                )
+                raise table.error(rows[(dates[rows] != known[0]).argmax()], reading.date, problem)
             if commits and undated.any():
                 raise table.error(
                     rows[undated.argmax()], reading.date, "the date is missing. Fill it in or remove the row."

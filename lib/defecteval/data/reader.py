@@ -17,6 +17,8 @@ from defecteval.data.release import Release
 from defecteval.data.table import Table
 from defecteval.errors import InputError, MissingValuesWarning
 
+LEAST_TO_SUSPECT = 10  # with fewer modules of a class, a metric may match the label by chance
+
 
 @dataclass(frozen=True)
 class Options:
@@ -24,7 +26,7 @@ class Options:
 
     label: str | None = None
     defective: str | None = None  # the label's value that means defective
-    size: str | None = None
+    size: str | None = None  # a column, or a sum such as "la+ld"
     module: str | None = None
     project: str | None = None
     version: str | None = None
@@ -42,8 +44,8 @@ class Reading:
         self.table = table = table.without(options.ignore)
         self.options, self.numbers = options, Numbers(table, options.decimal)
         self.label, self.defects = read_labels(self.numbers, options.label, options.defective)
-        sizes = filter(self.numbers.is_numeric, table.matching(names.SIZE))
-        self.size = table.named(options.size) if options.size else next(sizes, None)
+        self.size = self._size_columns()
+        self.size_name = "+".join(table.names[column] for column in self.size) or None
         self.version = table.find(options.version, names.VERSION)
         dates = filter(self._holds_dates, table.matching(names.DATE))
         self.date = table.named(options.date) if options.date else next(dates, None)
@@ -91,12 +93,11 @@ class Reading:
         return {column: reason for column, reason in reasons.items() if reason}
 
     def sizes(self) -> np.ndarray | None:
-        if self.size is None:
-            return None
-        sizes = self.numbers.read(self.size)
-        if (sizes < 0).any():
-            raise self.table.error((sizes < 0).argmax(), self.size, "a size cannot be negative. Correct it.")
-        return sizes
+        parts = [self.numbers.read(column) for column in self.size]
+        for column, part in zip(self.size, parts, strict=True):
+            if (part < 0).any():
+                raise self.table.error((part < 0).argmax(), column, "a size cannot be negative. Correct it.")
+        return np.sum(parts, axis=0) if parts else None
 
     def release(self, name: str, **known: Any) -> Release:
         """All the rows as one release."""
@@ -109,6 +110,7 @@ class Reading:
         if twice := [metric for metric in metrics if folded.count(metric.casefold()) > 1]:
             raise InputError(f"{table.source} has two columns called {twice[0]!r}. Rename or remove one.")
         X = np.column_stack([self.numbers.read(column) for column in columns])
+        self._refuse_copies_of_the_label(metrics, X)
         if gaps := missing_values(metrics, X):
             listed = ", ".join(f"{metric} ({count})" for metric, count in gaps.items())
             message = (
@@ -121,6 +123,25 @@ class Reading:
         return Release(
             name, metrics=metrics, X=X, defects=self.defects, size=self.sizes(), modules=modules, **fields
         )
+
+    def _size_columns(self) -> list[int]:
+        """One column, or several whose sum is the size."""
+        table, given = self.table, self.options.size
+        if given:
+            return [table.named(name) for name in ([given] if given in table.names else given.split("+"))]
+        churn = table.matching(names.CHURN)
+        usual = list(filter(self.numbers.is_numeric, table.matching(names.SIZE)))
+        return usual[:1] or (churn if len(churn) == len(names.CHURN) else [])
+
+    def _refuse_copies_of_the_label(self, metrics: Sequence[str], X: np.ndarray) -> None:
+        y = self.defects > 0
+        copies = ((X > 0) == y[:, None]).all(axis=0)
+        if copies.any() and min(y.sum(), (~y).sum()) >= LEAST_TO_SUSPECT and self.options.metrics is None:
+            raise InputError(
+                f"{self.table.source}: {metrics[copies.argmax()]!r} is above 0 for exactly the defective "
+                "modules, so it "
+                "gives the label away. Leave it out with ignore= (--ignore), or list it in metrics= (--metrics)."
+            )
 
     def _holds_dates(self, column: int) -> bool:
         """A column called "time" may hold a duration, as Halstead's does."""
@@ -150,12 +171,13 @@ def describe(source: Source, **options: Any) -> dict[str, Any]:
     reading = Reading(read_table(source), Options(**options))
     with warnings.catch_warnings(action="ignore", category=MissingValuesWarning):
         release = reading.release(source_name(source))
-    roles = {"label": reading.label, "size": reading.size, "identifier": reading.module, "date": reading.date}
+    roles = {"label": reading.label, "identifier": reading.module, "date": reading.date}
     return {
         "modules": len(release),
         "defective": release.n_defective,
         "defects": int(release.defects.sum()),
         **{role: reading.name(column) for role, column in roles.items()},
+        "size": reading.size_name,
         "version": release.version or None,
         "metrics": list(release.metrics),
         "missing": missing_values(release.metrics, release.X),

@@ -43,7 +43,8 @@ def recorded(name: str, experiment: Callable[..., pd.DataFrame], /, **parameters
         with files.lock(f"{name} {asked}"), witness.watching() as seen:
             table = experiment(**parameters)
     except DataUnavailable as error:
-        stored = _matching_record(name, asked, stored, context.records, error)
+        if problem := _why_unusable(stored, asked, context.records / shared):
+            raise DataUnavailable(f"{name!r} {problem}, so it must be computed. {error}") from None
         run.note_read(stored)
         content = stored.read_bytes()
     else:
@@ -65,23 +66,18 @@ def _describe(value: Any) -> Any:
     return str(value)
 
 
-def _matching_record(name: str, asked: Any, stored: Path, records: Path, error: DataUnavailable) -> Path:
-    """The record in its usual place, or else another notebook's, as for the unchanged copy of a notebook."""
-    candidates = [path for path in (stored, *sorted(records.rglob(f"{name}.parquet"))) if path.exists()]
-    for path in candidates:
-        if provenance(path).get("parameters") == asked:
-            return path
-    if not candidates:
-        raise DataUnavailable(f"results/ has no record of {name!r}. {error}") from None
-    had = provenance(candidates[0]).get("parameters", {})
-    changed = ", ".join(
+def _why_unusable(stored: Path, asked: dict[str, Any], usual: Path) -> str | None:
+    """`usual` is the shared record, whose parameters are the ones to name if this one does not exist."""
+    if provenance(stored).get("parameters") == asked:
+        return None
+    if (had := (provenance(stored) or provenance(usual)).get("parameters", asked)) == asked:
+        return "has no record in results/"
+    changed = [
         f"{key}={had.get(key)!r}, not {asked.get(key)!r}"
-        for key in {**had, **asked}
+        for key in had | asked
         if had.get(key) != asked.get(key)
-    )
-    raise DataUnavailable(
-        f"{name!r} was recorded with {changed}, so it must be computed anew. {error}"
-    ) from None
+    ]
+    return f"was recorded with {'; '.join(changed)}"
 
 
 def _as_parquet(table: pd.DataFrame, source: dict[str, Any]) -> bytes:

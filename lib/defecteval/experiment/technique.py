@@ -112,11 +112,17 @@ class Trained:
                 fresh = clone(step)
                 self._prepared[position] = (train, fresh, fresh.prepare(train))
             _, fresh, prepared = self._prepared[position]
-            if prepared.metrics != train.metrics and set(prepared.metrics) <= set(train.metrics):
-                test = test[:, [train.metrics.index(name) for name in prepared.metrics]]
-            train, test = (fresh.adapt_for_trees if self.for_trees else fresh.adapt)(
-                prepared, read_only(test)
-            )
+            if not isinstance(prepared, Training):
+                raise InputError(f"{type(step).__name__}.prepare must return the training data.")
+            test = read_only(_narrowed_like(test, train, prepared))
+            match (fresh.adapt_for_trees if self.for_trees else fresh.adapt)(prepared, test):
+                case (Training() as train, adapted):
+                    # Test metrics that `adapt` has changed are its own to keep in step.
+                    test = _narrowed_like(test, prepared, train) if adapted is test else np.asarray(adapted)
+                case _:
+                    raise InputError(
+                        f"{type(step).__name__}.adapt must return the training data and the test metrics."
+                    )
         return train, np.asarray(test)
 
     def _model(self, train: Training) -> Any:
@@ -149,6 +155,12 @@ class Trained:
             return X
         refuse_non_finite(X, names, allow_missing=True, where="the treated data")
         return pd.DataFrame(X, columns=names, copy=True)
+
+
+def _narrowed_like(test: np.ndarray, before: Training, after: Training) -> np.ndarray:
+    if after.metrics == before.metrics or not set(after.metrics) <= set(before.metrics):
+        return test
+    return test[:, [before.metrics.index(name) for name in after.metrics]]
 
 
 def _same(a: np.ndarray | None, b: np.ndarray | None) -> bool:

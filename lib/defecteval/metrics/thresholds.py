@@ -160,10 +160,8 @@ def cheapest_ranges(
 
 
 def ranges_in_words(ranges: np.ndarray, most: int = 4) -> str:
-    """Ranges as text. The widest are named; the rest, and those too narrow for three decimals, are counted."""
-    widths = ranges[:, 1] - ranges[:, 0]
-    widest = sorted(ranges[np.argsort(-widths, kind="stable")[: min(most, (widths >= 0.001).sum())]].tolist())
-    named, others = ", ".join(f"{low:.3f} to {high:.3f}" for low, high in widest), len(ranges) - len(widest)
-    if not named:
-        return "almost nowhere" if others else "nowhere"
-    return f"{named} and {others:,} narrower" if others else named
+    """Ranges as text, to three decimals. The widest are named and the rest counted."""
+    ranges = _merged(*ranges.round(3).T)
+    widest = sorted(ranges[np.argsort(ranges[:, 0] - ranges[:, 1], kind="stable")[:most]].tolist())
+    named = ", ".join(f"{low:.3f} to {high:.3f}" for low, high in widest) or "nowhere"
+    return named if len(ranges) <= most else f"{named} and {len(ranges) - most:,} narrower"

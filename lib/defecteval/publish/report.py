@@ -9,7 +9,7 @@ from typing import Any
 
 from defecteval import files
 from defecteval.auditing.audit import Audit
-from defecteval.data.formats import Source
+from defecteval.data.formats import Source, require_source
 from defecteval.data.predictions import read_predictions
 from defecteval.data.reader import Options
 from defecteval.errors import InputError
@@ -22,6 +22,7 @@ def audit(
     report: str | os.PathLike[str] | None = None,
     *,
     score: Sequence[str] = (),
+    model: str | None = None,
     scores: str | None = None,
     threshold: float | None = None,
     pool: bool = False,
@@ -34,16 +35,17 @@ def audit(
     """Judge predictions from any tool over time, at every threshold and by effort; see `Audit`.
 
     `predictions` is a file or DataFrame with the truth and one or more score columns (`score` names them),
-    or with `model` and `score` columns. `scores` says that they are "logit" or a ready-made "ranking".
+    or with a `model` column and one of scores. `scores` says that they are "logit", "percent" or a "ranking".
     A module is flagged above `threshold`, 0.5 by default. Each release is measured alone unless `pool`.
     `report` is an HTML file to write; its figures and tables go to a folder of the same name.
     `miss` and `false_alarm` are the costs in its cost plot. Other keywords are the reader's `Options`.
     """
+    require_source(predictions)
     if not (miss >= 0 and false_alarm >= 0):
         raise InputError(f"miss and false_alarm must not be negative, got {miss!r} and {false_alarm!r}.")
     for path in report_paths(Path(report)) if report else ():
         files.refuse_overwrite(path, overwrite)
-    scored = read_predictions(predictions, Options(**options), score)
+    scored = read_predictions(predictions, Options(**options), score, model)
     result = Audit(scored, threshold=threshold, scores=scores, pool=pool, bucket=bucket)
     if report:
         _write_report(result, *report_paths(Path(report)), {"miss": miss, "false_alarm": false_alarm})

@@ -119,15 +119,19 @@ class Build:
 
         for notebook in due:
             self._guard(notebook, stamps[notebook])
-        pool = ThreadPoolExecutor(min(cpu_count(), MOST_LANES))
-        try:
-            for finished in as_completed([pool.submit(run_one, notebook) for notebook in due]):
-                print(finished.result(), flush=True)
-        except KeyboardInterrupt:
-            print("Interrupted. Finished work is kept, and the next run goes on from it.", flush=True)
-            os._exit(130)  # waiting for the threads could take minutes; the kernels end with their parent
-        finally:
-            pool.shutdown(cancel_futures=True)
+        failures = []
+        with ThreadPoolExecutor(min(cpu_count(), MOST_LANES)) as pool:
+            try:
+                for finished in as_completed([pool.submit(run_one, notebook) for notebook in due]):
+                    try:
+                        print(finished.result(), flush=True)
+                    except DefectevalError as error:  # the other notebooks are still worth having
+                        failures.append(str(error))
+            except KeyboardInterrupt:
+                print("Interrupted. Finished work is kept, and the next run goes on from it.", flush=True)
+                os._exit(130)  # waiting for the threads could take minutes; the kernels end with their parent
+        if failures:
+            raise DefectevalError("\n".join(sorted(failures)))
         return len(due)
 
     def _guard(self, notebook: Notebook, stamp: Stamp) -> None:

@@ -64,9 +64,10 @@ class Scorecard:
         """Say how the printed numbers of these parts fared, and why some differ."""
         if self.applies:
             rows = pd.concat([self._rows[part] for part in parts])
-            counts = "; ".join(f"{word}, {count}" for word, count in rows.verdict.value_counts().items())
+            n = rows.verdict.value_counts().reindex(["reproduced", "close", "differs"], fill_value=0)
+            counts = f"{n.reproduced} reproduced, {n.close} close and {n.differs} different"
             page.say(
-                f"Verdicts on the {len(rows)} printed numbers here: {counts}. {' '.join(rows.note.unique())}"
+                f"Of the {len(rows)} printed numbers here, we count {counts}. {' '.join(rows.note.unique())}"
             )
 
     def _score(self, part: str, ours: Mapping[tuple[str, str], float]) -> pd.DataFrame:

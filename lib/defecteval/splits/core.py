@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 
 from defecteval import files
-from defecteval.data import Release
+from defecteval.data import Corpus, Release
+from defecteval.data.corpus import require_corpus
 from defecteval.display import Summarised
 from defecteval.escaping import to_csv
 
@@ -114,7 +115,8 @@ def has_enough(releases: Sequence[Release], min_per_class: int) -> bool:
 class Collector:
     """Gathers splits under the rules that all schemes share, and lists what the rules leave out."""
 
-    def __init__(self, min_per_class: int) -> None:
+    def __init__(self, corpus: Corpus, min_per_class: int) -> None:
+        require_corpus(corpus)
         self.min_per_class = min_per_class
         self.too_few = f"fewer than {min_per_class} modules of one class"
         self.splits = Splits([])

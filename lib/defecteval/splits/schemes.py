@@ -33,7 +33,7 @@ def _usable(collector: Collector, releases: Sequence[Release]) -> list[Release]:
 
 def herbold_method(corpus: Corpus, *, min_per_class: int = 5) -> Splits:
     """Time-agnostic: test each release on a model of all the other projects' releases, past or future."""
-    collector = Collector(min_per_class)
+    collector = Collector(corpus, min_per_class)
     releases = _usable(collector, corpus.releases)
     for number, release in enumerate(releases, 1):
         others = [other for other in releases if other.project != release.project]
@@ -44,7 +44,7 @@ def herbold_method(corpus: Corpus, *, min_per_class: int = 5) -> Splits:
 def cross_project(corpus: Corpus, *, min_per_class: int = 5) -> Splits:
     """Time-agnostic: for each ordered couple of projects, train on each release of one and test on each
     of the other. A couple's splits share their `split` number, so `stats.pair_means` gives one result each."""
-    collector = Collector(min_per_class)
+    collector = Collector(corpus, min_per_class)
     grouped = _by_project(_usable(collector, corpus.releases))
     limits.enforce("SPLITS", len(corpus) * (len(grouped) - 1), "The number of splits")
     for number, (source, target) in enumerate(permutations(grouped, 2), 1):
@@ -68,7 +68,7 @@ def follow_up(corpus: Corpus, *, min_per_class: int = 5) -> Splits:
 
 
 def _across_versions(corpus: Corpus, name: str, min_per_class: int, only_next: bool) -> Splits:
-    collector = Collector(min_per_class)
+    collector = Collector(corpus, min_per_class)
     number = 0
     for releases in _by_project(collector.dated(corpus)).values():
         for release in releases:
@@ -87,7 +87,7 @@ def k_fold(
     if folds < 2 or repeats < 1:
         raise InputError(f"folds must be 2 or more and repeats 1 or more; got {folds!r} and {repeats!r}.")
     limits.enforce("SPLITS", len(corpus) * folds * repeats, "The number of splits")
-    collector = Collector(max(min_per_class, folds))
+    collector = Collector(corpus, max(min_per_class, folds))
     splits = collector.splits.splits
     for release in _usable(collector, corpus.releases):
         rng = np.random.default_rng([seed, *hashlib.sha256(release.name.encode()).digest()[:8]])

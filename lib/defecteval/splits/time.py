@@ -44,7 +44,7 @@ def time_aware(
     if windows is not None and not all(isinstance(window, Integral) and window > 0 for window in windows):
         raise InputError(f"windows must be whole numbers of buckets, 1 or more; got {windows!r}.")
 
-    collector = Collector(min_per_class)
+    collector = Collector(corpus, min_per_class)
     series = buckets(collector.dated(corpus), bucket, keep_empty=keep_empty)
     n = len(series)
     sizes = {name: [0] if name == "II" else windows or range(1, n + (name == "CC")) for name in names}

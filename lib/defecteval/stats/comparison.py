@@ -1,7 +1,7 @@
 """Compare techniques on the evaluations that they share."""
 
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, permutations
 
 import numpy as np
 import pandas as pd
@@ -28,26 +28,25 @@ def compare(
     results: pd.DataFrame,
     measures: str | Sequence[str] | None = None,
     *,
+    technique: str | None = None,
     against: str | None = None,
-    per: str = "release",
+    per: str | None = None,
     by: str | None = None,
     level: float = 0.10,
 ) -> pd.DataFrame:
-    """Paired signed-rank tests of each technique `against` one, or of every couple, with Cliff's delta.
+    """Paired signed-rank tests with Cliff's delta: of every couple, or those with one `technique` or `against` one.
 
-    The paired values are means `per` test "release", "project" or "pair"; pairs overlap, so their p-values
-    flatter. `by` names a column whose groups are tested separately. A measure's tests are one
+    The paired values are means `per` test "project", "release" or "pair". The default is the project unless there
+    is only one: releases resemble each other and pairs overlap, so their p-values flatter. Under five projects
+    nothing is significant. `by` names a column whose groups are tested separately. A measure's tests are one
     Benjamini-Hochberg family, and `outcome` is a win or loss if the adjusted p is below `level`.
     `difference` is the mean over test releases, with an interval from resampling whole projects.
     """
-    techniques = list(results.technique.unique())
-    if against is not None and against not in techniques:
-        raise InputError(f"against must be one of {', '.join(map(str, techniques))}; got {against!r}.")
-    couples = (
-        [(name, against) for name in techniques if name != against]
-        if against
-        else list(combinations(techniques, 2))
-    )
+    names = list(results.technique.unique())
+    if unknown := {technique, against} - {None, *names}:
+        raise InputError(f"There is no technique {unknown.pop()!r} among {', '.join(map(str, names))}.")
+    every = permutations(names, 2) if technique or against else combinations(names, 2)
+    couples = [(a, b) for a, b in every if technique in (None, a) and against in (None, b)]
     if not couples:
         raise InputError("A comparison needs at least two techniques.")
     groups = (
@@ -61,8 +60,9 @@ def compare(
             for couple in couples:
                 both = group[group.technique.isin(couple)]
                 if both.technique.nunique() == 2:
-                    names = {"measure": measure, **label, "technique": couple[0], "against": couple[1]}
-                    rows.append(names | _test(both, measure, couple[0], couple[1], per))
+                    unit = per or ("project" if both.test_project.nunique() > 1 else "release")
+                    tested = {"measure": measure, **label, "technique": couple[0], "against": couple[1]}
+                    rows.append(tested | _test(both, measure, couple[0], couple[1], unit))
     table = pd.DataFrame(rows)
     table.insert(
         table.columns.get_loc("p") + 1, "p_adjusted", table.groupby("measure").p.transform(benjamini_hochberg)

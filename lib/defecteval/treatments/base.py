@@ -8,6 +8,7 @@ import numpy as np
 from sklearn.base import BaseEstimator
 
 from defecteval.data import Release
+from defecteval.errors import InputError
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,9 +46,12 @@ class Training:
         weights = None if self.weights is None else self.weights[rows]
         return replace(self, X=self.X[rows], y=self.y[rows], release=self.release[rows], weights=weights)
 
-    def keep_metrics(self, columns: np.ndarray) -> Self:
-        """Only these metrics. The test metrics are narrowed to match."""
-        return replace(self, X=self.X[:, columns], metrics=tuple(np.array(self.metrics)[columns].tolist()))
+    def keep_metrics(self, columns: Sequence[Any] | np.ndarray) -> Self:
+        """Only these metrics, given as names, positions or a mask. Unchanged test metrics are narrowed to match."""
+        if absent := [name for name in columns if isinstance(name, str) and name not in self.metrics]:
+            raise InputError(f"There is no metric {absent[0]!r}; there are {', '.join(self.metrics)}.")
+        kept = np.array([self.metrics.index(each) if isinstance(each, str) else each for each in columns])
+        return replace(self, X=self.X[:, kept], metrics=tuple(np.array(self.metrics)[kept].tolist()))
 
 
 def read_only(values: Any) -> np.ndarray:
