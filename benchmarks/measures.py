@@ -42,7 +42,7 @@ def effort(defects: np.ndarray, score: np.ndarray, size: np.ndarray) -> object:
 
 def main() -> None:
     with cores(1):
-        for n, tied in product((10**3, 10**5, 10**7), (False, True)):
+        for n, tied in product((10**3, 10**6, 10**7), (False, True)):
             defects, score, size = modules(n, tied)
             y, case = defects > 0, f"{n:,} modules, {'tied' if tied else 'distinct'} scores"
             report(

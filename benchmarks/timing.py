@@ -75,4 +75,4 @@ def report(
         if peer
         else ""
     )
-    print(f"{feature:<24}{case:<44}{ours:>10.4g} s  {against}  {note}".rstrip(), flush=True)
+    print(f"{feature:<26}{case:<44}{ours:>10.4g} s  {against}  {note}".rstrip(), flush=True)

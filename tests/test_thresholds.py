@@ -79,6 +79,10 @@ def test_roc_curves_against_scikit_learn(seed):
     curve = m.threshold_curve(y, a)
     assert (curve.steps.pf[::-1].tolist(), curve.steps.recall[::-1].tolist()) == (fpr.tolist(), tpr.tolist())
     assert curve.auc == pytest.approx(sk.roc_auc_score(y, a))
+    signed = (a - 0.5) * np.where(a == 0.5, np.where(y, 1, -1), 1e300)  # with both zeros
+    assert m.auc(y, signed) == curve.auc and np.array_equal(
+        m.threshold_curve(y, signed).scores, np.unique(signed)
+    )
     assert np.array_equal(curve.at(a).recall, rates(y, a, a)[0])  # a module at the threshold is not flagged
 
     lead = np.round(tpr - fpr, 12)[1:-1]

@@ -22,9 +22,8 @@ def bin_metrics(X: np.ndarray) -> Bins:
     ordered = np.sort(columns, axis=1)
     codes = np.empty(X.shape, np.uint32)
     starts = np.zeros(X.shape[1] + 1, np.int64)
-    slots = np.empty(4 << len(X).bit_length(), np.uint32)
     values = ordered.reshape(-1)
-    _assign(columns, columns.view(np.uint64), values, values.view(np.uint64), slots, codes, starts)
+    _assign(columns, columns.view(np.uint64), values, values.view(np.uint64), codes, starts)
     return Bins(codes, values[: starts[-1]].copy(), starts)
 
 
@@ -34,7 +33,6 @@ def _assign(
     column_bits: np.ndarray,
     values: np.ndarray,
     value_bits: np.ndarray,
-    slots: np.ndarray,
     codes: np.ndarray,
     starts: np.ndarray,
 ) -> None:
@@ -57,8 +55,7 @@ def _assign(
         while 1 << width < 4 * (top - starts[metric]):
             width += 1
         shift, mask = uint64(64 - width), uint64((1 << width) - 1)
-        for slot in range(1 << width):
-            slots[slot] = free
+        slots = np.full(1 << width, free, np.uint32)
         for code in range(starts[metric], top):
             at = (value_bits[code] * mix) >> shift
             while slots[at] != free:

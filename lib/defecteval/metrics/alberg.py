@@ -40,15 +40,20 @@ class AlbergCurve:
         scores = as_vector("score", score, len(defects))
         risk = scores if ranking else relative_risk(scores, sizes)
         if ties == "average":
-            order = np.argsort(risk)[::-1]
-            ordered = risk[order]
-            self._read = np.flatnonzero(np.concatenate([[True], ordered[1:] != ordered[:-1], [True]]))
+            falling = -risk
+            self._order = np.argsort(falling)
+            falling.sort()
+            is_corner = np.concatenate([[True], falling[1:] != falling[:-1], [True]])
         else:
             sign = 1 if ties == "optimistic" else -1
-            order = np.lexsort((-sign * defects, sign * sizes, -sign * _density(defects, sizes), -risk))
-            self._read = np.arange(len(risk) + 1)
-        self._in_order = defects[order]
-        self._lines, self._found = _running(sizes[order])[self._read], _running(self._in_order)[self._read]
+            self._order = np.lexsort((-sign * defects, sign * sizes, -sign * _density(defects, sizes), -risk))
+            is_corner = np.ones(len(risk) + 1, bool)
+        self._read = np.flatnonzero(is_corner)
+        corners = slice(None) if is_corner.all() else self._read
+        self._lines, self._found = (
+            _running(sizes, self._order)[corners],
+            _running(defects, self._order)[corners],
+        )
 
     @cached_property
     def code(self) -> np.ndarray:
@@ -66,7 +71,7 @@ class AlbergCurve:
         defective = np.flatnonzero(self._defects > 0)
         defects, sizes = self._defects[defective], self._sizes[defective]
         order = np.argsort(-_density(defects, sizes))
-        lines, found = _running(sizes[order]), _running(defects[order])
+        lines, found = _running(sizes, order), _running(defects, order)
         return _shares(np.append(lines, self._lines[-1])), _shares(np.append(found, found[-1]))
 
     def ce(self, cutoff: float = 0.2) -> float:
@@ -95,7 +100,7 @@ class AlbergCurve:
             return undefined("ifa", "no module is defective")
         corner = np.searchsorted(self._found, 0, side="right")
         start, stop = self._read[corner - 1 : corner + 1]
-        defective = np.count_nonzero(self._in_order[start:stop])
+        defective = np.count_nonzero(self._defects[self._order[start:stop]])
         return float(start + (stop - start - defective) / (defective + 1))
 
     def _why_undefined(self, cutoff: float, needs_defects: bool = True) -> str:
@@ -120,10 +125,11 @@ def _density(defects: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     return np.divide(defects, sizes, out=np.where(defects > 0, np.inf, 0.0), where=sizes > 0)
 
 
-def _running(values: np.ndarray) -> np.ndarray:
+def _running(values: np.ndarray, order: np.ndarray) -> np.ndarray:
+    """0, then the running total of the values in that order. On large input each copy counts, so none is made."""
     totals = np.zeros(len(values) + 1)
-    np.cumsum(values, out=totals[1:])
-    return totals
+    np.take(values, order, out=totals[1:], mode="clip")
+    return np.cumsum(totals, out=totals)
 
 
 def _shares(totals: np.ndarray) -> np.ndarray:
@@ -141,5 +147,6 @@ def _height(x: np.ndarray, y: np.ndarray, at: float, step_back: bool = False) ->
 def area(x: np.ndarray, y: np.ndarray, upto: float) -> float:
     """The area under straight lines through the corners, from 0 to `upto`."""
     last = int(x.searchsorted(upto, side="right")) - 1
-    whole = ((x[1 : last + 1] - x[:last]) * (y[1 : last + 1] + y[:last])).sum()
+    widths = x[1 : last + 1] - x[:last]
+    whole = np.einsum("i,i", widths, y[1 : last + 1]) + np.einsum("i,i", widths, y[:last])
     return float(whole + (upto - x[last]) * (y[last] + _height(x, y, upto))) / 2

@@ -70,10 +70,28 @@ def threshold_curve(y: ArrayLike, score: ArrayLike) -> ThresholdCurve:
     [1.0, 0.5, 0.0]
     """
     labels, scores = labels_and_scores(y, score)
-    # Two plain sorts are much faster than one that carries the labels along.
-    ordered, of_defective = np.sort(scores), np.sort(scores[labels])
-    unflagged = np.flatnonzero(np.concatenate([[True], ordered[1:] != ordered[:-1], [True]]))
-    distinct = ordered[unflagged[:-1]]
-    missed = np.bincount(np.searchsorted(distinct, of_defective) + 1, minlength=len(unflagged)).cumsum()
-    tp = len(of_defective) - missed
-    return ThresholdCurve(distinct, tp, len(scores) - unflagged - tp)
+    if (negative := scores < 0).any():
+        below, above = (_by_magnitude(scores[side], labels[side]) for side in (negative, ~negative))
+        ordered, defective = np.append(-below[0][::-1], above[0]), np.append(below[1][::-1], above[1])
+    else:
+        ordered, defective = _by_magnitude(scores, labels)
+    starts = np.flatnonzero(np.concatenate([[True], ordered[1:] != ordered[:-1]]))
+    tp, fp = np.zeros((2, len(starts) + 1), np.int64)
+    np.cumsum(np.add.reduceat(defective, starts, dtype=np.int64)[::-1], out=tp[-2::-1])
+    np.subtract(len(scores), starts, out=fp[:-1])
+    fp -= tp
+    return ThresholdCurve(ordered[starts], tp, fp)
+
+
+def _by_magnitude(scores: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The magnitudes, sorted, with their labels.
+
+    A float's bits order as its magnitude does. Shifting out the sign makes room for the label, and a plain
+    sort is several times faster than one that returns an order.
+    """
+    keys = scores.view(np.uint64) << np.uint64(1)
+    keys |= labels
+    keys.sort()
+    defective = keys.astype(np.uint8) & 1
+    keys >>= np.uint64(1)
+    return keys.view(np.float64), defective

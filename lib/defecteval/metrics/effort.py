@@ -17,6 +17,10 @@ def _flagged(y: ArrayLike, score: ArrayLike, size: ArrayLike, threshold: float) 
     )
 
 
+def _total(values: np.ndarray, chosen: np.ndarray) -> float:
+    return float(np.einsum("i,i", values, chosen))  # makes no copy
+
+
 def choose_threshold(y: ArrayLike, risk: ArrayLike, *, rule: str = "nearest") -> float:
     """A threshold from *training* data: the ROC point "nearest" to (pf 0, recall 1), or the one where the
     two classes' error rates are most "balanced". It lies midway between two risks; the lowest wins a tie."""
@@ -36,10 +40,10 @@ def effort_reduction(y: ArrayLike, risk: ArrayLike, size: ArrayLike, *, threshol
     0.8
     """
     defects, flagged, sizes = _flagged(y, risk, size, threshold)
-    found, lines = (defects * flagged).sum(), sizes.sum()
+    found, lines = _total(defects, flagged), sizes.sum()
     if not found or not lines:
         return undefined("effort_reduction", "every size is 0" if found else "no defect is flagged")
-    return float(1 - ((sizes * flagged).sum() / lines) / (found / defects.sum()))
+    return float(1 - (_total(sizes, flagged) / lines) / (found / defects.sum()))
 
 
 def cost_bound(
@@ -51,8 +55,7 @@ def cost_bound(
     A bound is infinite when its side holds code but no defect, and undefined when it holds neither.
     """
     defects, flagged, sizes = _flagged(y, score, size, threshold)
-    side = flagged != upper
-    lines, count = float((sizes * side).sum()), float((defects * side).sum())
+    lines, count = _total(sizes, flagged != upper), _total(defects, flagged != upper)
     return lines / count if count else np.inf if lines else undefined("The cost bound", "its side is empty")
 
 
