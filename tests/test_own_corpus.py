@@ -112,6 +112,12 @@ def test_versions_that_were_read_as_numbers_are_not_merged():
         de.load_corpus(table)
 
 
+def test_two_files_with_one_name_are_refused_rather_than_one_dropped(folder):
+    (folder / "acme-1.1.tsv").write_text("wmc\tloc\tbug\n5\t50\t1\n")
+    with pytest.raises(de.InputError, match="Two releases.*'acme-1.1'"):
+        de.load_corpus(folder)
+
+
 def test_commits_are_bucketed_by_their_own_dates():
     rng = np.random.default_rng(0)
     dates = pd.Timestamp("2010-01-01") + pd.to_timedelta(rng.integers(0, 3 * 365 * 24, 900), "h")

@@ -3,6 +3,7 @@
 import re
 import tomllib
 from dataclasses import fields, replace
+from functools import cache
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
@@ -62,9 +63,10 @@ def _releases_of_folder(folder: Path, options: Options) -> list[Release]:
     paths = _data_files(folder)
     if not paths:
         raise InputError(f"{folder} holds no release files ({', '.join(SUFFIXES)}).")
+    read = cache(read_table)  # the search for a table of files has read them all if there is none
     for path in sorted(paths, key=lambda path: path.stat().st_size):
         try:
-            table = read_table(path)
+            table = read(path)
         except InputError:
             continue  # it is raised below if the file turns out to matter
         if _lists_files(table, folder):
@@ -72,10 +74,8 @@ def _releases_of_folder(folder: Path, options: Options) -> list[Release]:
             if unlisted := [other.name for other in paths if other != path and other not in listed]:
                 notice(f"Left out, since {path.name} does not list them: {', '.join(unlisted)}.")
             return list(listed.values())
-    tables = {
-        path.stem: read_table(path) for path in paths if not path.stem.lower().startswith(("readme", "licen"))
-    }
-    releases = [release for stem, table in tables.items() for release in _releases_in(table, stem, options)]
+    wanted = [path for path in paths if not path.stem.lower().startswith(("readme", "licen"))]
+    releases = [release for path in wanted for release in _releases_in(read(path), path.stem, options)]
     spelling: dict[str, str] = {}
     return [replace(r, project=spelling.setdefault(names.folded(r.project), r.project)) for r in releases]
 
