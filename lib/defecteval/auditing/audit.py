@@ -3,6 +3,7 @@
 import math
 from functools import cached_property
 from html import escape
+from statistics import NormalDist
 from typing import Any
 
 import numpy as np
@@ -177,7 +178,7 @@ class Audit:
         distinct = runs.groupby("seed").modules.sum().max()
         if len(parts) > 1 and "id" in self.columns:
             distinct = min(distinct, pd.concat(parts).id.nunique())
-        reach = 1.959963984540054 * math.sqrt(
+        reach = NormalDist().inv_cdf(0.975) * math.sqrt(
             runs.auc_variance.mean() * min(1, runs.modules.mean() / distinct)
         )
         return max(releases.auc.iloc[0] - reach, 0.0), min(releases.auc.iloc[0] + reach, 1.0), "DeLong"

@@ -18,11 +18,11 @@ from defecteval.experiment.plan import Plan, make_plan
 from defecteval.experiment.technique import OWN_LEARNERS, Technique
 from defecteval.experiment.worker import Outcome, Task, work
 from defecteval.learners.checks import refuse_non_finite
-from defecteval.metrics import lookup
+from defecteval.metrics import Confusion, lookup
 from defecteval.splits import Splits
 from defecteval.splits.core import skipped_table
 
-COUNTS = ["tp", "fn", "tn", "fp"]
+COUNTS = Confusion._fields
 _USES = (
     "data/release.py",
     "treatments",
