@@ -28,6 +28,7 @@ _USES = (
     "treatments",
     "learners",
     "metrics",
+    "experiment/plan.py",
     "experiment/technique.py",
     "experiment/worker.py",
 )
