@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 import defecteval as de
-from defecteval.publish import verdict
+from defecteval.auditing import verdict
 
 
 def false_claims(seed: int, projects: int) -> dict[str, bool]:

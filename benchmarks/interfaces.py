@@ -63,8 +63,8 @@ def main() -> None:
             doors = {
                 ("evaluate", "command"): ["evaluate", path, "--overwrite"],
                 ("evaluate", "new notebook"): ["paper", "mine.ipynb", "-p", f"corpus={path}"],
-                ("leave-one-out", "notebook 07"): ["paper", "07", "-p", f"corpus={path}"],
-                ("effort measures", "notebook 13"): ["paper", "13", "-p", f"corpus={path}"],
+                ("leave-one-out", "notebook 32"): ["paper", "comparing_models", "-p", f"corpus={path}"],
+                ("effort measures", "notebook 54"): ["paper", "goals", "-p", f"corpus={path}"],
             }
             for (feature, door), arguments in doors.items():
                 with tempfile.TemporaryDirectory() as cache:

@@ -22,7 +22,7 @@ def main() -> None:
         build("empty cache")
         build("warm cache", "--force")
         build("nothing changed")
-        edited = home / "notebooks" / "08_imbalance.ipynb"
+        edited = home / "notebooks" / "34_imbalance.ipynb"
         edited.write_text(edited.read_text("utf-8").replace("## A toy case", "## A small case"), "utf-8")
         build("one notebook edited")
         build(

@@ -11,8 +11,8 @@ from scipy.special import expit
 from sklearn.metrics import roc_auc_score
 
 import defecteval as de
-from defecteval.publish import verdict
-from defecteval.publish.report_figures import Figures
+from defecteval.auditing import verdict
+from defecteval.auditing.figures import Figures
 
 
 def simulated(seed, projects=1, rows=300, size_matters=1.0):

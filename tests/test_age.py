@@ -30,7 +30,7 @@ def test_the_slope_is_that_of_least_squares_within_each_test_release():
 
 
 def test_it_is_sound_on_the_recorded_simulations():
-    trials = pd.read_parquet(ROOT / "results" / "15_is_it_time" / "simulated_soundness.parquet")
+    trials = pd.read_parquet(ROOT / "results" / "22_is_it_time" / "simulated_soundness.parquet")
     assert trials.groupby("drift").size().tolist() == [100, 100, 100]
     without, _, planted = (trials.p <= 0.05).groupby(trials.drift).mean()
     assert without <= 0.10 and planted >= 0.80

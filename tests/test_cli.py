@@ -115,5 +115,5 @@ def test_the_wheel_carries_the_paper(tmp_path, monkeypatch):
     )
     assert "installed" in home
     cli("paper", "imbalance", "--out", "out", cwd=tmp_path)
-    table = "figures/08_imbalance/imbalance.csv"
+    table = "figures/34_imbalance/imbalance.csv"
     assert (tmp_path / "out" / table).read_text() == (ROOT / table).read_text()

@@ -8,7 +8,7 @@ import pytest
 
 import defecteval as de
 from defecteval import files
-from defecteval.data import download
+from defecteval.reading import download
 
 CONTENT = b"wmc,loc,bug\n1,10,0\n2,20,1\n"
 

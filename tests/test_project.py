@@ -14,13 +14,14 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from defecteval.experiment.records import provenance
-from defecteval.publish.scorecard import verdict
+from defecteval.report.scorecard import verdict
 
 LIBRARY = ROOT / "lib" / "defecteval"
 # A layer imports only from those before it. Modules outside this list are plumbing, and import no layer.
 LAYERS = [
     "metrics",
     "data",
+    "reading",
     "splits",
     "interface",
     "treatments",
@@ -28,9 +29,10 @@ LAYERS = [
     "techniques",
     "stats",
     "experiment",
-    "auditing",
     "plots",
-    "publish",
+    "report",
+    "auditing",
+    "paper",
     "cli",
     "__main__",
 ]

@@ -14,7 +14,7 @@ from helpers import release, tied_scores
 
 import defecteval as de
 from defecteval import escaping, files
-from defecteval.publish import tables
+from defecteval.report import tables
 from defecteval.run import Run
 
 NAMES = ["<script>", "a_b & 50%", "$x^$", "=1+1", "_hidden"]

@@ -110,7 +110,7 @@ def test_whatever_gives_the_label_away_is_named(kind, table):
 
 @pytest.mark.parametrize(("rows", "columns"), [(6, 5), (12, 40), (40, 2000), (300, 1000)])
 def test_chance_agreement_is_no_giveaway(rows, columns):
-    from defecteval.data.giveaways import giveaway
+    from defecteval.reading.giveaways import giveaway
 
     for seed in range(20):
         rng = np.random.default_rng(seed)
@@ -120,7 +120,7 @@ def test_chance_agreement_is_no_giveaway(rows, columns):
 
 @pytest.mark.parametrize("name", ["jureczko", "nasa", "jira"])
 def test_no_public_column_is_taken_for_a_giveaway(name, public):
-    from defecteval.data.giveaways import giveaway
+    from defecteval.reading.giveaways import giveaway
 
     for release in public(name):
         assert not giveaway(release.X, release.defects, np.zeros(len(release.metrics), bool)), release.name

@@ -106,11 +106,11 @@ def test_without_the_data_the_real_paper_is_rebuilt_from_results(tmp_path, monke
     monkeypatch.delenv("DEFECTEVAL_DATA", raising=False)
     lines = cli("paper", "01_data", "--out", tmp_path / "out", cwd=ROOT).stdout.splitlines()
     assert all("cannot be reached" in line and "results/" in line for line in (lines[0], lines[-1]))
-    for table in (ROOT / "figures" / "01_data_and_splits").glob("*.csv"):
+    for table in (ROOT / "figures" / "10_data_and_splits").glob("*.csv"):
         assert (
-            tmp_path / "out" / "figures" / "01_data_and_splits" / table.name
+            tmp_path / "out" / "figures" / "10_data_and_splits" / table.name
         ).read_text() == table.read_text()
-    done = cli("paper", "02_stability", "-p", "gap=2", "--out", tmp_path / "other", cwd=ROOT, check=False)
+    done = cli("paper", "12_stability", "-p", "gap=2", "--out", tmp_path / "other", cwd=ROOT, check=False)
     assert done.returncode == 1 and "gap=1, not 2" in done.stderr and "DEFECTEVAL_DATA" in done.stderr
     assert "needs the raw data" in cli("verify", cwd=ROOT, check=False).stderr
 

@@ -50,7 +50,7 @@ def test_every_saved_table_and_figure_can_be_downloaded(site):
 
 def test_the_site_has_formulas_the_manual_the_api_and_a_search(site):
     texts = pages(site)
-    assert "<mfrac>" in texts["04_rankings.html"] and 'id="defecteval.stats.scott_knott"' in texts["api.html"]
+    assert "<mfrac>" in texts["16_rankings.html"] and 'id="defecteval.stats.scott_knott"' in texts["api.html"]
     assert {f"{path.stem}.html" for path in (ROOT / "docs").glob("*.md")} < set(texts)
     assert '"placebo"' in (site / "searchindex.js").read_text("utf-8")
 

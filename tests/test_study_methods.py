@@ -38,7 +38,7 @@ def test_the_first_dating_is_the_real_study():
 
 
 def test_on_simulated_corpora_the_placebo_fires_rarely_without_drift_and_usually_with_it():
-    trials = pd.read_parquet(ROOT / "results/15_is_it_time/placebo_soundness.parquet")
+    trials = pd.read_parquet(ROOT / "results/22_is_it_time/placebo_soundness.parquet")
     without, with_drift = (trials["mean AUC"] <= 0.05).groupby(trials.drift).mean()
     assert without <= 0.1
     assert with_drift >= 0.75

@@ -1,6 +1,6 @@
 """The exceptions and warnings that callers may want to catch by name."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 
@@ -41,3 +41,9 @@ def needs_extra(name: str) -> Iterator[None]:
         raise DefectevalError(
             f"This needs {error.name}. In the checkout, run: pip install '.[{name}]'"
         ) from error
+
+
+def few(names: Iterable[object], most: int = 12) -> str:
+    """Names for a message, which must stay a few lines long however many there are."""
+    listed = [name if len(name) <= 30 else f"{name[:27]}..." for name in map(str, names)]
+    return ", ".join(listed[:most]) + (f" and {len(listed) - most:,} more" if len(listed) > most else "")

@@ -12,6 +12,10 @@ from typing import Any
 
 from defecteval import files
 
+FINDING = "finding.txt"
+SCORECARD = "scorecard.csv"
+SCORECARD_COLUMNS = ["source", "item", "published", "ours", "tolerance", "verdict", "note", "kind"]
+
 
 @dataclass(frozen=True)
 class Run:

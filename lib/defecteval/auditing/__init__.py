@@ -1,1 +1,1 @@
-"""The numbers of an audit of predictions. Nothing here imports numba, matplotlib or papermill."""
+"""An audit of predictions: its numbers, its verdict and its page."""

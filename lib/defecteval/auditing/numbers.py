@@ -9,15 +9,14 @@ import pandas as pd
 from defecteval import metrics, stats
 from defecteval.auditing import comparisons
 from defecteval.auditing.runs import CHANCE, SIZE_ONLY, as_predictions, baselines_for
-from defecteval.data.names import few
-from defecteval.data.predictions import ScoreFile
-from defecteval.errors import InputError, UndefinedMeasureWarning
+from defecteval.auditing.threshold_choice import ThresholdChoice, choose
+from defecteval.errors import InputError, UndefinedMeasureWarning, few
 from defecteval.experiment.measuring import measure
 from defecteval.experiment.predictions import Predictions
 from defecteval.metrics.inputs import quietly
 from defecteval.metrics.thresholds import beats_random, chance_share, held_by_most
+from defecteval.reading.predictions import ScoreFile
 from defecteval.stats.one_release import least_auc_variance, normal_estimate
-from defecteval.stats.threshold_choice import ThresholdChoice, choose
 
 AT_THRESHOLD = ["mcc", "f1", "recall", "pf", "precision"]
 BY_EFFORT = ["popt", "ce_20", "recall_at_20", "modules_at_20", "effort_to_20", "ifa"]

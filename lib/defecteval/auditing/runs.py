@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from defecteval.data.predictions import ScoreFile
 from defecteval.errors import InputError
 from defecteval.experiment.predictions import Predictions, Run
 from defecteval.metrics import Scored, from_logits, rankings
+from defecteval.reading.predictions import ScoreFile
 from defecteval.splits.buckets import Calendar
 
 KEYS = ["test_project", "test_release", "training_set", "seed", "fold"]

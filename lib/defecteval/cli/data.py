@@ -63,7 +63,7 @@ def describe(
 
 
 def _in_full(corpus: Any) -> str:
-    from defecteval.publish.tables import to_text
+    from defecteval.report.tables import to_text
 
     return f"{corpus.headline()}\nmetrics: {', '.join(corpus.metrics)}\n{to_text(corpus.table())}"
 
@@ -115,8 +115,8 @@ def evaluate(
     reading: dict[str, Any],
 ) -> None:
     """Run named techniques over a corpus, and write the tidy table."""
-    from defecteval.data.names import few
-    from defecteval.publish.tables import save, to_text
+    from defecteval.errors import few
+    from defecteval.report.tables import save, to_text
     from defecteval.techniques.named import NAMED, known_name
 
     if splits not in SCHEMES:
@@ -205,7 +205,7 @@ def audit(
     reading: dict[str, Any],
 ) -> None:
     """Judge predictions from any tool, and write a report."""
-    from defecteval.publish.audit import report_paths
+    from defecteval.auditing.audit import report_paths
 
     if as_json and out:
         raise InputError(

@@ -26,7 +26,7 @@ def paper(
     scheduler: Scheduler = None,
 ) -> None:
     """Run the notebooks, and rebuild their tables and figures."""
-    from defecteval.publish.paper import build
+    from defecteval.paper.build import build
 
     if bad := [text for text in parameter or [] if "=" not in text]:
         raise InputError(f"Write a parameter as -p NAME=VALUE, not {bad[0]!r}.")
@@ -36,9 +36,9 @@ def paper(
 
 def verify(scheduler: Scheduler = None) -> None:
     """Recompute from the raw data; fail if results/ disagrees."""
-    from defecteval.publish import paper
+    from defecteval.paper import build
 
-    paper.verify(scheduler)
+    build.verify(scheduler)
 
 
 def html(
@@ -48,7 +48,7 @@ def html(
     out: Annotated[Path, Option(help="The folder of the site.")] = Path("site"),
 ) -> None:
     """Build a site of the executed notebooks and the manual, which opens offline."""
-    from defecteval.publish.site.build import build_site
+    from defecteval.paper.site.build import build_site
     from defecteval.run import paper_home
 
     print(f"Open {build_site(paper or paper_home(), out)}")
@@ -60,7 +60,7 @@ def pdf(
     ] = None,
 ) -> None:
     """Render the index, without its code, as figures/paper.pdf."""
-    from defecteval.publish.pdf import build_pdf
+    from defecteval.paper.pdf import build_pdf
     from defecteval.run import paper_home
 
     print(f"Wrote {os.path.relpath(build_pdf(paper or paper_home()))}")
@@ -68,7 +68,7 @@ def pdf(
 
 def new(name: Annotated[str, Argument(help="The notebook's name.")]) -> None:
     """Start a notebook for a technique of your own."""
-    from defecteval.publish.fork import new_notebook
+    from defecteval.paper.fork import new_notebook
 
     path = shlex.quote(os.path.relpath(new_notebook(name)))
     print(f"Wrote {path}. Edit it in JupyterLab, or run it as it is: defecteval paper {path}")

@@ -1,6 +1,6 @@
-"""From files to a corpus of releases."""
+"""Rows, releases and corpora, and simulated ones."""
 
-import lazy_loader
-
-# The names are in __init__.pyi. They load lazily, so that the runner can check for the data without importing pandas.
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+from defecteval.data.corpus import Corpus
+from defecteval.data.release import Release
+from defecteval.data.rows import Rows, Training
+from defecteval.data.simulated import simulate, simulate_commits

@@ -6,10 +6,9 @@ from dataclasses import replace
 
 import pandas as pd
 
-from defecteval.data.names import few
 from defecteval.data.release import Release
 from defecteval.display import Summarised
-from defecteval.errors import InputError
+from defecteval.errors import InputError, few
 
 
 class Corpus(Summarised):

@@ -9,8 +9,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from defecteval.data.names import few
-from defecteval.errors import InputError
+from defecteval.errors import InputError, few
 
 
 @dataclass(frozen=True, eq=False, repr=False)

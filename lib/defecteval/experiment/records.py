@@ -14,9 +14,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from defecteval import files, run
-from defecteval.data import witness
 from defecteval.errors import DataUnavailable, InputError
 from defecteval.experiment import skips
+from defecteval.reading import witness
 
 TOLERANCE = 1e-6  # for fractions; counts and text must be equal
 _KEY = b"defecteval"

@@ -1,15 +1,17 @@
 """Techniques that need no training: they rank by size alone, at random, or not at all."""
 
 import hashlib
+import re
 
 import numpy as np
 
-from defecteval.data import names
 from defecteval.data.rows import Rows
 from defecteval.errors import InputError
 from defecteval.interface import BaseTechnique
 from defecteval.metrics import rankings
 from defecteval.treatments.columns import distinct_rows
+
+LINES_ADDED = r"(?i)la|lines[\W_]*added|added[\W_]*lines|additions|insertions"
 
 
 def sizes_for(technique: BaseTechnique, test: Rows) -> np.ndarray:
@@ -60,7 +62,7 @@ class LinesAdded(Baseline):
         self.metric = metric
 
     def predict(self, test: Rows) -> np.ndarray:
-        usual = (name for name in test.metrics if names.key(name) in names.LINES_ADDED)
+        usual = (name for name in test.metrics if re.fullmatch(LINES_ADDED, name))
         if not (metric := self.metric or next(usual, None)):
             raise InputError(
                 "LinesAdded finds no metric such as `la`. Name it, as in LinesAdded('insertions')."

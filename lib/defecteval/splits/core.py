@@ -12,8 +12,8 @@ import pandas as pd
 from defecteval import files
 from defecteval.data import Corpus, Release
 from defecteval.data.corpus import require_corpus
-from defecteval.data.names import few
 from defecteval.display import Summarised
+from defecteval.errors import few
 from defecteval.escaping import to_csv
 from defecteval.splits.ripening import UNRIPE, Ripening
 

@@ -1,0 +1,200 @@
+"""The figure that shows each of an audit's answers, with its caption."""
+
+import textwrap
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+from defecteval import plots
+from defecteval.auditing import verdict
+from defecteval.auditing.numbers import Numbers
+from defecteval.auditing.runs import SIZE_ONLY
+from defecteval.plots.style import GREY, PAGE
+
+MOST_ROWS, MOST_LINES = 20, 4
+
+
+class Figures:
+    def __init__(self, audit: Numbers) -> None:
+        self.audit, self.best = audit, audit.ranked[0]
+        # Whichever models the verdict names come first, so that they are always drawn.
+        text = " ".join(answer.reasons for answer in verdict.answers(audit).values())
+        self.models = sorted(
+            audit.ranked,
+            key=lambda name: (name != self.best, f" {name}," not in text and f" {name} " not in text),
+        )
+        by_size = {own: plots.colours([name])[name] for name, own in SIZE_ONLY.items()}
+        self.colours = plots.colours(audit.ranked) | by_size
+
+    def __iter__(self) -> Iterator[tuple[str, str, Figure, str]]:
+        """Each figure's section, file name, drawing and caption."""
+        audit = self.audit
+        if np.isnan(audit.means.auc[self.best]):
+            return
+        yield "best", "auc", *self._levels()
+        if len(audit.against_size):
+            yield "size", "against_size", *self._against_size()
+        if audit.thresholds:
+            yield "threshold", "net_benefit", *self._net_benefit()
+        if verdict.over_time(audit, self.best):
+            yield "time", "over_time", *self._over_time()
+        yield "details", "curves", *self._curves()
+
+    def _levels(self) -> tuple[Figure, str]:
+        audit, rows = self.audit, self._rows()
+        size = [name for name in SIZE_ONLY.values() if name in audit.means.index]
+        rows += [audit.means.auc[size].idxmax()] if size else []
+        intervals = pd.DataFrame([audit.auc_interval(name)[:2] for name in rows], rows, ["low", "high"])
+        figure, axes = _new(2 if len(audit.comparisons) else 1, _height(rows), sharey=True)
+        self._intervals(axes[0], intervals.assign(value=audit.means.auc), 0.5).set_xlabel("AUC")
+        caption = "AUC with its 95% interval. The dashed line is chance."
+        if len(audit.comparisons):
+            gaps = (
+                audit.comparisons.set_index("model").rename(columns={"auc_difference": "value"}).reindex(rows)
+            )
+            self._intervals(axes[1], gaps, 0).set_xlabel("AUC minus that of the best model")
+            caption += " On the right, the paired differences on which the verdict rests."
+        return figure, caption
+
+    def _against_size(self) -> tuple[Figure, str]:
+        views, rows = self.audit.against_size.groupby("measure", sort=False), self._rows()
+        figure, axes = _new(len(views), _height(rows) + 0.25, sharey=True)
+        for ax, (name, tests) in zip(axes, views, strict=True):
+            gaps = tests.set_index("model").rename(columns={"difference": "value"}).reindex(rows)
+            title, rival = (
+                verdict.VIEWS[name].replace(" (", "\n("),
+                tests.against.iloc[0].removesuffix(" (size only)"),
+            )
+            self._intervals(ax, gaps, 0).set(title=title, xlabel=f"minus {rival}")
+        return figure, (
+            "Each model minus the size baseline that does best in that view, with 95% intervals. Right of "
+            "the line the model is "
+            "ahead. ManualDown reads large modules first, ManualUp small ones, and ONE large ones but the "
+            "very largest last."
+        )
+
+    def _net_benefit(self) -> tuple[Figure, str]:
+        audit = self.audit
+        first, choice = next(iter(audit.thresholds.items()))
+        # Scores on other scales cannot share the axis.
+        on_scale = [
+            name
+            for name in self.models
+            if name in audit.thresholds and audit.runs_of(name)[1][0].kind == "probabilities"
+        ]
+        figure, (ax,) = _new(1, 2.4)
+        for name in on_scale[:MOST_LINES] if first in on_scale else [first]:
+            ax.plot(
+                100 * audit.thresholds[name].curve,
+                color=self.colours[name],
+                lw=1.8 if name == first else 0.9,
+                label=_label(name),
+            )
+        rows = audit.runs_of(first)[0]
+        prevalence = (
+            ((rows.tp + rows.fn) / (rows.tp + rows.fn + rows.tn + rows.fp))
+            .groupby([rows.test_project, rows.test_release])
+            .mean()
+            .mean()
+        )
+        flag_all, top = 100 * (prevalence - audit.ratio * (1 - prevalence)), 100 * choice.curve.max()
+        ax.axhline(flag_all, color=GREY, ls="--", lw=0.8, label="Flag all")
+        ax.axhline(0, color=GREY, ls=":", lw=0.8, label="Flag none")
+        ax.plot(choice.threshold, top, "o", color=self.colours[first])
+        ax.set(xlabel="Threshold", ylabel="Net benefit per 100 modules")
+        ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
+        return figure, (
+            "Defective modules found, less the false alarms weighted by their cost. The dot is the best threshold in "
+            "hindsight, so it flatters; the text judges it on other rows."
+        )
+
+    def _over_time(self) -> tuple[Figure, str]:
+        dated = self.audit.releases.dropna(subset=["date", "auc"]).sort_values("date")
+        yearly = dated.date.nunique() > 12 and dated.date.dt.year.nunique() > 2
+        figure, (ax,) = _new(1, 2.4)
+        for name in self.models[:MOST_LINES]:
+            own = dated[dated.model == name]
+            ax.plot(own.date, own.auc, "o", markersize=2.5, alpha=0.5, color=self.colours[name])
+            period = own.date.groupby(own.date.dt.year).transform("mean") if yearly else own.date
+            ax.plot(
+                own.groupby(period).auc.mean(),
+                lw=1.8 if name == self.best else 0.9,
+                color=self.colours[name],
+                label=_label(name),
+            )
+        ax.set(xlabel="Date", ylabel="AUC")
+        plots.date_axis(ax)
+        ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
+        return figure, f"Each dot is a {verdict.unit(self.audit)}." + " The lines join yearly means." * yearly
+
+    def _curves(self) -> tuple[Figure, str]:
+        audit = self.audit
+        rows, own = audit.runs_of(self.best)
+        largest = rows.iloc[np.argmax([len(run) for run in own])]
+        keys = [
+            key
+            for key in rows.columns[1:]
+            if key in ("test_project", "test_release", "training_set", "seed", "fold")
+        ]
+        alike = audit.results[(audit.results[keys] == largest[keys]).all(axis=1) & audit.results.auc.notna()]
+        found = {name: audit.runs[at].scored for at, name in alike.technique.items()}
+        runs = {
+            name: found[name] for name in (*self.models[:MOST_LINES], *SIZE_ONLY.values()) if name in found
+        }
+        by_effort = {
+            name: run.alberg for name, run in runs.items() if run.size is not None and run.kind != "unknown"
+        }
+        figure, axes = _new(1 + bool(by_effort), 3.3, width=PAGE if by_effort else 4.2)
+        for name, run in runs.items():
+            look = {"color": self.colours[name], "ls": "-" if name in audit.kinds else ":", "lw": 1}
+            axes[0].plot(*_thinned(run.curve.steps.pf, run.curve.steps.recall), label=_label(name), **look)
+            if name in by_effort:
+                axes[1].plot(*_thinned(by_effort[name].code, by_effort[name].found), **look)
+        labels = [("False alarm rate", "Recall"), ("Share of code read", "Share of defects found")]
+        for ax, (x, y) in zip(axes, labels, strict=False):
+            ax.plot([0, 1], [0, 1], color=GREY, ls="--", lw=0.6)
+            ax.set(xlabel=x, ylabel=y)
+        figure.legend(loc="outside lower center", ncols=4 if by_effort else 2)
+        where = (
+            f" of the largest {verdict.unit(audit)}, {largest.test_release}" if largest.test_release else ""
+        )
+        return (
+            figure,
+            f"The ROC curves{' and the Alberg diagram' * bool(by_effort)}{where}. The diagonal is chance.",
+        )
+
+    def _rows(self) -> list[str]:
+        return [name for name in self.audit.ranked if name in self.models[:MOST_ROWS]]
+
+    def _intervals(self, ax: Any, table: pd.DataFrame, reference: float) -> Any:
+        plots.intervals(
+            table.rename_axis("technique").reset_index(),
+            "value",
+            reference=reference,
+            palette=self.colours,
+            ax=ax,
+        )
+        ax.set_yticklabels([_label(name) for name in table.index])
+        ax.locator_params(axis="x", nbins=4)
+        return ax
+
+
+def _new(columns: int, height: float, width: float = PAGE, **options: Any) -> tuple[Figure, Any]:
+    figure = Figure(figsize=(width, height), layout="constrained")
+    return figure, figure.subplots(1, columns, squeeze=False, **options)[0]
+
+
+def _label(name: str) -> str:
+    return plots.plot_label(textwrap.fill(name, 24, max_lines=3, placeholder="..."))
+
+
+def _height(rows: list[str]) -> float:
+    return 0.75 + len(rows) * (0.08 + 0.12 * max(len(_label(name).splitlines()) for name in rows))
+
+
+def _thinned(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    keep = np.unique(np.linspace(0, len(x) - 1, 1500).astype(int))
+    return x[keep], y[keep]

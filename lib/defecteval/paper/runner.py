@@ -1,0 +1,165 @@
+"""Build the paper: run each notebook that is out of date, and move its outputs into place."""
+
+import os
+import shutil
+import time
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from defecteval import files
+from defecteval.errors import DataUnavailable, DefectevalError, InputError
+from defecteval.paper import kernels, layout
+from defecteval.paper.notebook import Notebook
+from defecteval.paper.stamps import Stamp, shared_inputs
+from defecteval.reading import download
+from defecteval.run import Run
+
+MOST_LANES = 4  # notebooks at a time
+
+
+@dataclass
+class Build:
+    home: Path  # holds the paper's notebooks/ and results/
+    out: Path
+    notebooks: Mapping[Notebook, Mapping[str, Any]]  # each with the parameters to change
+    force: bool = False
+    overwrite: bool = False
+    variables: dict[str, str] = field(default_factory=dict)
+
+    def missing_corpora(self) -> list[str]:
+        """The public corpora that the notebooks name and that cannot be had. A download is tried only once."""
+        named = repr([{**notebook.defaults, **changed} for notebook, changed in self.notebooks.items()])
+        missing: list[str] = []
+        for corpus in download.corpora():
+            try:
+                if repr(corpus) in named:
+                    download.fetch(corpus, offline=bool(missing))
+            except DataUnavailable:
+                missing.append(corpus)
+        return missing
+
+    def run(self) -> None:
+        missing = self.missing_corpora()
+        absent = f"The raw data ({', '.join(missing)}) cannot be reached"
+        if missing:
+            self.variables["DEFECTEVAL_OFFLINE"] = "1"
+            print(f"{absent}: rebuilding its tables and figures from results/.", flush=True)
+        for name in ("DEFECTEVAL_DATA", "DEFECTEVAL_CACHE"):
+            if os.environ.get(name):
+                self.variables.setdefault(name, os.path.abspath(os.environ[name]))
+        self.variables["PYTHONPATH"] = os.pathsep.join(
+            filter(None, [str(self.home / "notebooks"), os.environ.get("PYTHONPATH")])
+        )
+        shared = (shared_inputs(), missing)
+
+        with self._lock():
+            ran = self._run_all([n for n in self.notebooks if n.name != layout.INDEX], shared)
+            names = [path.stem for path in layout.notebooks_in(self.out / "notebooks")]
+            layout.join_scorecards(self.out / "figures", names)
+            ran += self._run_all([n for n in self.notebooks if n.name == layout.INDEX], (shared, names))
+        figures = os.path.relpath(self.out / "figures")
+        replayed = (
+            f"{absent}, so its results were replayed from results/, not recomputed. " if missing else ""
+        )
+        print(f"{replayed}{ran} notebook(s) run, {len(self.notebooks) - ran} up to date; see {figures}/.")
+
+    def _lock(self) -> Any:
+        lock = FileLock(self.out / ".build" / "lock")
+        try:
+            return lock.acquire(blocking=False)
+        except Timeout:
+            print("Waiting for another run in the same folder to finish.", flush=True)
+            return lock.acquire()
+        except OSError as error:
+            raise DefectevalError(
+                f"Cannot write in {self.out}: {error.strerror}. Choose another folder with --out."
+            ) from error
+
+    def _run_all(self, notebooks: Sequence[Notebook], shared: Any) -> int:
+        stamps = {
+            n: Stamp(self.out / ".build" / f"{n.name}.json", n.cells, self.notebooks[n], shared)
+            for n in notebooks
+        }
+        due = [notebook for notebook in notebooks if self.force or not stamps[notebook].is_current]
+        if not due:
+            return 0
+        kernels.warm_up()
+        from joblib import cpu_count
+
+        from defecteval.paper.execution import execute
+
+        lanes, variables = min(cpu_count(), MOST_LANES), self.variables
+        # With many due no lane stands idle for long, so more workers would only cost their start.
+        if len(due) > 2 * lanes:
+            variables = {"LOKY_MAX_CPU_COUNT": str(cpu_count() // lanes), **variables}
+
+        def run_one(notebook: Notebook) -> str:
+            started = time.perf_counter()
+            stage = self.out / ".build" / notebook.name
+            shutil.rmtree(stage, ignore_errors=True)
+            stage.mkdir(parents=True)
+            run = Run(notebook.name, stage, self.home / "results", self.out)
+            files.write(
+                stage / "notebooks" / notebook.path.name,
+                execute(notebook.path, self.notebooks[notebook], run, variables),
+            )
+            self._install(notebook, stage, stamps[notebook])
+            return f"{notebook.name}: {time.perf_counter() - started:.0f} s"
+
+        for notebook in due:
+            self._guard(notebook, stamps[notebook])
+        failures = []
+        with ThreadPoolExecutor(lanes) as pool:
+            try:
+                # The later notebooks are the longer ones, and short ones are best left to fill the end.
+                for finished in as_completed([pool.submit(run_one, notebook) for notebook in due[::-1]]):
+                    try:
+                        print(finished.result(), flush=True)
+                    except DefectevalError as error:  # the other notebooks are still worth having
+                        failures.append(str(error))
+            except KeyboardInterrupt:
+                print("Interrupted. Finished work is kept, and the next run goes on from it.", flush=True)
+                os._exit(130)  # waiting for the threads could take minutes; the kernels end with their parent
+        if failures:
+            raise DefectevalError("\n".join(sorted(failures)))
+        return len(due)
+
+    def _guard(self, notebook: Notebook, stamp: Stamp) -> None:
+        """Outside the paper's own folder, a notebook with other cells that no run wrote is the user's work."""
+        target = self.out / "notebooks" / notebook.path.name
+        if target.exists() and not self.overwrite and target not in stamp.written:
+            own = [cell for cell in Notebook(target).cells if "injected-parameters" not in cell[2]]
+            if target != notebook.path and own != notebook.cells:
+                raise InputError(
+                    f"{target} has been edited and would be replaced. Choose another --out, or add --overwrite."
+                )
+
+    def _install(self, notebook: Notebook, stage: Path, stamp: Stamp) -> None:
+        """Move a finished run's files into place, one rename each, and drop those that it no longer makes."""
+        if Notebook(notebook.path).cells != notebook.cells:
+            raise DefectevalError(
+                f"{notebook.path.name} was edited while it ran, and is left as it is. Run it again."
+            )
+        log = stage / "read.log"
+        read = set(map(Path, log.read_text("utf-8").splitlines())) if log.exists() else set()
+        moves = {
+            path: self.out / path.relative_to(stage)
+            for path in sorted(stage.glob("*/**/*.*"))
+            if path.is_file()
+        }
+        changed = {
+            staged: target for staged, target in moves.items() if files.digest(staged) != files.digest(target)
+        }
+        for stale in set(stamp.written) - set(moves.values()):
+            if stale.parent.name == notebook.name:
+                stale.unlink()
+        for staged, target in changed.items():
+            target.parent.mkdir(parents=True, exist_ok=True)
+            staged.replace(target)
+        stamp.save(read, moves.values())
+        shutil.rmtree(stage)

@@ -1,1 +1,0 @@
-"""Run notebooks, and save what they show."""

@@ -1,0 +1,1 @@
+"""What a notebook shows and saves: sentences, tables, figures, the leaderboard and the scorecard."""
