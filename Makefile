@@ -11,7 +11,7 @@ export DEFECTEVAL_DATA ?= $(abspath ../shared/data)
 endif
 
 .DEFAULT_GOAL := help
-.PHONY: help env paper verify html pdf test lint lab bench clean
+.PHONY: help env paper verify html pdf test lint lab seal bench clean
 .NOTPARALLEL:
 
 help: ## List these targets
@@ -63,6 +63,9 @@ lint: .venv/with-dev ## Run ruff on all code and mypy on lib/
 
 lab: .venv/with-lab ## Open the notebooks in JupyterLab
 	@PATH="$(abspath $(BIN)):$$PATH" $(BIN)/python -m jupyterlab notebooks
+
+seal: .venv/ready ## Vouch that the numbered notebooks read no file of yours, so that unchanged ones are skipped
+	@$(BIN)/python -c 'import pathlib, defecteval.paper.stamps as stamps; stamps.write_seals(pathlib.Path("notebooks"))'
 
 bench: .venv/ready ## Time each feature beside its peer (ONLY=name picks one)
 	@$(BIN)/python benchmarks/run.py $(ONLY)

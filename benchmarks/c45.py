@@ -23,12 +23,12 @@ SAMPLE = 300  # evaluations fitted by J48, to estimate the cost of all
 
 def main() -> None:
     corpus = time_aware.releases("jureczko", time_aware.PUBLISHED)
-    herbold = [de.treatments.Training.of(split.train) for split in de.splits.herbold_method(corpus)[::8]]
+    herbold = [de.data.Training.of(split.train) for split in de.splits.herbold_method(corpus)[::8]]
     cases = {
-        "one release (poi-3.0)": [de.treatments.Training.of([corpus["poi-3.0"]])],
+        "one release (poi-3.0)": [de.data.Training.of([corpus["poi-3.0"]])],
         "HerboldMethod sets, about 13,000 x 20": herbold,
-        "JIRA, 73,395 x 65": [de.treatments.Training.of(de.load_corpus("jira").releases)],
-        "simulated, about 130,000 x 8": [de.treatments.Training.of(de.simulate(n_modules=4100).releases)],
+        "JIRA, 73,395 x 65": [de.data.Training.of(de.load_corpus("jira").releases)],
+        "simulated, about 130,000 x 8": [de.data.Training.of(de.simulate(n_modules=4100).releases)],
     }
     with cores(1), peers.weka() if peers.has_weka() else nullcontext() as j48:
         for train in herbold * 3 if j48 else []:
@@ -59,7 +59,7 @@ def kit_seconds(corpus: de.Corpus, j48: Callable[..., tuple[float, np.ndarray]])
     seconds = []
     for at in np.random.default_rng(0).choice(len(evaluations), SAMPLE, replace=False):
         treatment, split, test = evaluations[at]
-        prepared = treatment.prepare(de.treatments.Training.of(split.train))
+        prepared = treatment.prepare(de.data.Training.of(split.train))
         train, X = treatment.adapt(prepared, test.with_metrics(prepared.metrics).X)
         seconds.append(j48(train.X, train.y, train.weights, X[:1])[0])
     return float(np.mean(seconds) * len(evaluations))

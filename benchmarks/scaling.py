@@ -15,7 +15,7 @@ import defecteval as de
 
 def features(rows: int, folder: Path) -> dict[str, Callable[[], object]]:
     corpus, modules = workloads.corpus(rows), measures.modules(5 * rows, tied=False)
-    train, splits = de.treatments.Training.of(corpus.releases), de.splits.time_aware(corpus, "II")
+    train, splits = de.data.Training.of(corpus.releases), de.splits.time_aware(corpus, "II")
     predictions = workloads.write_predictions(5 * rows, folder / f"p{rows}.csv")
     few = train.take(slice(rows // 20))
     techniques = {

@@ -48,7 +48,7 @@ def test_equals_one_plain_fit_per_evaluation(name, learner, small):
     expected = []
     for split in splits:
         for test in split.test:
-            prepared = treatment.prepare(de.treatments.Training.of(split.train))
+            prepared = treatment.prepare(de.data.Training.of(split.train))
             train, X = treatment.adapt(prepared, test.with_metrics(prepared.metrics).X)
             weight = (
                 "sample_weight" if isinstance(learner, C45Classifier) else "logisticregression__sample_weight"
@@ -229,7 +229,7 @@ def test_a_classifier_without_probabilities_flags_what_it_predicts(small):
         make_pipeline(StandardScaler(), LinearSVC(random_state=0)),
     )
     train, row = (
-        de.treatments.Training.of(split.train),
+        de.data.Training.of(split.train),
         de.evaluate(de.splits.Splits([split]), {"svm": svm}).iloc[0],
     )
     assert row.tp + row.fp == svm.fit(train.X, train.y).predict(split.test[0].X).sum() > 0

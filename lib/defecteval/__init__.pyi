@@ -1,6 +1,5 @@
 from . import data as data
 from . import errors as errors
-from . import interface as interface
 from . import learners as learners
 from . import metrics as metrics
 from . import plots as plots
@@ -12,8 +11,8 @@ from . import treatments as treatments
 from .auditing.audit import audit as audit
 from .data import Corpus as Corpus
 from .data import Release as Release
-from .data import simulate as simulate
-from .data import simulate_commits as simulate_commits
+from .data.simulated import simulate as simulate
+from .data.simulated import simulate_commits as simulate_commits
 from .errors import CannotApply as CannotApply
 from .errors import DataUnavailable as DataUnavailable
 from .errors import DefectevalError as DefectevalError
@@ -28,18 +27,18 @@ from .experiment.predicting import predict as predict
 from .experiment.records import recorded as recorded
 from .experiment.skips import skipped as skipped
 from .interface import BaseTechnique as BaseTechnique
-from .reading import describe as describe
-from .reading import load_corpus as load_corpus
-from .reading import read_release as read_release
+from .reading.catalogue import load_corpus as load_corpus
+from .reading.reader import describe as describe
+from .reading.reader import read_release as read_release
 from .report.leaderboard import leaderboard as leaderboard
 from .report.page import answer_here as answer_here
 from .report.page import figure as figure
 from .report.page import say as say
 from .report.page import table as table
 from .report.scorecard import Scorecard as Scorecard
-from .techniques import Technique as Technique
-from .techniques import TimeFolds as TimeFolds
-from .techniques import scorer as scorer
-from .techniques import technique as technique
+from .techniques.folds import TimeFolds as TimeFolds
+from .techniques.named import technique as technique
+from .techniques.scorers import scorer as scorer
+from .techniques.treated import Technique as Technique
 
 __version__: str

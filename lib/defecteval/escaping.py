@@ -36,7 +36,8 @@ def plot_label(text: object) -> str:
 
     Parameters
     ----------
-    text : a name, or any value that can be turned into text.
+    text : object
+        A name, or any value that can be turned into text.
     """
     label = str(text).replace("$", r"\$")
     return f" {label}" if label.startswith("_") else label

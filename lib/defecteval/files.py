@@ -39,11 +39,10 @@ def sha256(path: Path) -> str:
 
 
 def digest(*paths: Path) -> str:
-    """One checksum over the names and contents of files; a folder counts by its listing."""
+    """One checksum over the names and contents of files."""
     total = hashlib.sha256()
     for path in paths:
-        content = sorted(os.listdir(path)) if path.is_dir() else path.exists() and sha256(path)
-        total.update(f"{path.name}:{content}\n".encode())
+        total.update(f"{path.name}:{path.exists() and sha256(path)}\n".encode())
     return total.hexdigest()
 
 

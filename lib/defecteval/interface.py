@@ -18,14 +18,19 @@ class BaseTechnique(BaseEstimator):
 
     Attributes
     ----------
-    kind : what the scores are: "probabilities", "counts" of defects, or a "ranking", which is never
-        divided by size.
-    threshold_ : a row is flagged when its score is above this. Left at None it is 0.5, or for a ranking the
+    kind : str
+        What the scores are: "probabilities", "counts" of defects, "margins" on the scale of log-odds, or a "ranking",
+        which is never divided by size. It is read after each `predict`.
+    threshold_ : float
+        A row is flagged when its score is above this. Left at None it is 0.5; for margins 0, and for a ranking the
         median score. It is read after each `predict`.
-    chosen_ : settings that the technique picked for itself, by name. It is read after each `predict`.
-    risk_ : the order in which to read the rows for the effort measures, highest first, if the technique has one
-        of its own. It is read after each `predict`.
-    cache_key : your own code is never cached unless you set this. Change it whenever the code changes.
+    chosen_ : dict
+        Settings that the technique picked for itself, by name. It is read after each `predict`.
+    risk_ : ndarray
+        The order in which to read the rows for the effort measures, highest first, if the technique has one of its own.
+        It is read after each `predict`.
+    cache_key : str
+        Your own code is never cached unless you set this. Change it whenever the code changes.
     """
 
     kind = "probabilities"
@@ -37,7 +42,7 @@ class BaseTechnique(BaseEstimator):
     def fit(self, train: Training) -> Any:
         """Do all that depends on the training rows alone. A technique that needs none leaves this out.
 
-        `train` is a `de.treatments.Training`, with the metrics in `train.X` and the labels in `train.y`.
+        `train` is a `de.data.Training`, with the metrics in `train.X` and the labels in `train.y`.
         """
 
     def predict(self, test: Rows) -> np.ndarray:
@@ -51,4 +56,6 @@ class BaseTechnique(BaseEstimator):
         """The threshold that applies to the scores just returned."""
         if self.threshold_ is not None:
             return self.threshold_
-        return float(np.median(scores)) if self.kind == "ranking" else 0.5
+        if self.kind == "ranking":
+            return float(np.median(scores))
+        return 0.0 if self.kind == "margins" else 0.5

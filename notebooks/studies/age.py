@@ -49,7 +49,7 @@ def age_effect(auc: pd.DataFrame, releases: pd.DataFrame, *, shuffles: int = 999
 def simulated_effect(drift: float, seed: int, **shape: int) -> AgeEffect:
     """The test on one simulated corpus whose projects differ, with one logistic model per release."""
     corpus = de.simulate(drift=drift, seed=seed, **shape)
-    releases, everything = corpus.table().set_index("release"), de.treatments.Training.of(corpus.releases)
+    releases, everything = corpus.table().set_index("release"), de.data.Training.of(corpus.releases)
     models = [de.learners.LogLogistic().fit(train.X, train.y) for train in corpus]
     scores = np.array([model.predict_proba(everything.X)[:, 1] for model in models])
     columns = {

@@ -31,7 +31,7 @@ def experiment(
         results = de.evaluate(
             splits, {name: de.technique(name) for name in names}, measures=MEASURES, seed=seed
         )
-        tables.append(results[~results.repeated])
+        tables.append(results[~de.stats.repeated(results)])
     return pd.concat(tables).astype(dict.fromkeys(MEASURES, "float32"))
 
 
@@ -78,7 +78,7 @@ def nam15_cuts(corpus: str, bucket: str, gap: int) -> pd.DataFrame:
     kept: Counter[tuple[str, ...]] = Counter()
     for train in dict.fromkeys(split.train for split in splits):
         try:
-            kept[de.treatments.Nam15().prepare(de.treatments.Training.of(train)).metrics] += 1
+            kept[de.treatments.Nam15().prepare(de.data.Training.of(train)).metrics] += 1
         except de.CannotApply:
             kept[()] += 1
     rows = [(" and ".join(metrics) or "none", len(metrics), count) for metrics, count in kept.most_common()]

@@ -66,7 +66,11 @@ def every_triple(releases: de.Corpus, metrics: Sequence[str], n_trees: int, seed
     triples = combinations(names, min(3, len(names)))
     with files.lock("every triple"):  # two notebooks need them, and the second then finds them in the cache
         learners = {"Logistic": "logistic", "Forest": "forest"}
-        return de.leave_one_out(releases, learners, triples, n_trees=n_trees, seed=seed)
+        predictions = de.leave_one_out(releases, learners, triples, n_trees=n_trees, seed=seed)
+    models = predictions.evaluations.rename(columns={"test_release": "release"})
+    return models[["release", "learner", "metrics", "separable"]].assign(
+        scores=[r.scored.score for r in predictions.runs]
+    )
 
 
 def pick(corpus: str, example: str, release: str, metrics: Sequence[str]) -> de.Release:
@@ -106,8 +110,12 @@ def example_experiment(
     corpus: str, example: str, release: str, metrics: Sequence[str], models: Sequence[str], seed: int
 ) -> pd.DataFrame:
     data = pick(corpus, example, release, metrics)
-    runs = de.leave_one_out([data], {name: learner(name) for name in models}, [data.metrics], seed=seed)
-    scores = dict(zip(runs.learner, runs.scores, strict=True))
+    predictions = de.leave_one_out(
+        [data], {name: learner(name) for name in models}, [data.metrics], seed=seed
+    )
+    scores = {
+        name: own.score.to_numpy() for name, own in predictions.scores().groupby("technique", sort=False)
+    }
     points = curve_points(data, scores)
     if len(scores) == 2:  # the paired test needs the modules, which the points no longer tell apart
         points["delong_p"] = de.metrics.delong_test(data.y, *scores.values()).p

@@ -75,9 +75,9 @@ def techniques(
 
 
 def time_aware_experiment(corpus: str, protocol: Protocol, bucket: str, gap: int) -> pd.DataFrame:
-    return de.evaluate(
-        splits(releases(corpus, protocol), protocol, bucket, gap), techniques(protocol), measures=["auc"]
-    )
+    pairs = splits(releases(corpus, protocol), protocol, bucket, gap)
+    results = de.evaluate(pairs, techniques(protocol), measures=["auc"])
+    return results.assign(repeated=de.stats.repeated(results))
 
 
 def agnostic_experiment(corpus: str, protocol: Protocol) -> pd.DataFrame:
@@ -103,9 +103,8 @@ def on_same_releases(
         for name, table, repeat in zip(("first", "second"), (first, second), repeats, strict=True)
     }
     both = pd.concat(designs, names=["design"]).reset_index("design")
-    both = both.rename(columns={"technique": "treatment", "design": "technique"})
-    table = de.stats.compare(both, measures, against="second", by="treatment")
-    table = table.set_index(["treatment", "measure"]).rename_axis(["technique", "measure"])
+    table = de.stats.compare(both, measures, among="design", against="second", by="technique")
+    table = table.set_index(["technique", "measure"])
     return table[["difference", "low", "high", "p_adjusted", "verdict"]]
 
 

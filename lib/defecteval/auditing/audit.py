@@ -2,7 +2,6 @@
 
 import os
 import textwrap
-from collections.abc import Sequence
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -12,24 +11,15 @@ import pandas as pd
 
 from defecteval import files
 from defecteval.auditing import verdict
-from defecteval.auditing.numbers import Numbers
-from defecteval.auditing.runs import SIZE_ONLY
+from defecteval.auditing.numbers import SIZE_ONLY, Numbers
 from defecteval.errors import InputError
-from defecteval.reading.formats import Source, require_source
-from defecteval.reading.predictions import read_predictions
+from defecteval.reading import read_predictions
 
 
 def audit(
-    predictions: Source,
+    predictions: str | os.PathLike[str] | pd.DataFrame,
     report: str | os.PathLike[str] | None = None,
     *,
-    score: Sequence[str] = (),
-    model: str | None = None,
-    line: str | None = None,
-    scores: str | None = None,
-    threshold: float | None = None,
-    pool: bool = False,
-    bucket: str = "6M",
     miss: float = 3,
     false_alarm: float = 1,
     overwrite: bool = False,
@@ -39,31 +29,31 @@ def audit(
 
     Parameters
     ----------
-    predictions : a file or DataFrame with the truth, and either a column of scores per model or a column that names
-        the model beside one of scores.
-    report : an HTML file to write; its figures and tables go to a folder of the same name.
-    score, model, line : the columns of scores, of models and of line numbers, if the reader does not find them.
-    scores : says that the scores are "logit", "percent" or a "ranking".
-    threshold : for MCC and its kin, a module is flagged above this. By default it is 0.5, or the threshold that
-        `evaluate` stored with the scores. A ranking from another tool has no default.
-    pool : measure all releases together instead of each alone.
-    bucket : the period that stands for a release, where there are dates but no releases.
-    miss, false_alarm : the costs of the two errors, by which a threshold is chosen.
-    overwrite : replace a report that exists.
-    options : how to read the file, such as `label=`; see `defecteval.reading.Options`.
+    predictions : str or path or DataFrame
+        A file or DataFrame with the truth, and either a column of scores per model or a column that names the model
+        beside one of scores.
+    report : str or path, optional
+        An HTML file to write; its figures and tables go to a folder of the same name.
+    miss, false_alarm
+        The costs of the two errors, by which a threshold is chosen.
+    overwrite : bool, default=False
+        Replace a report that exists.
+    **options
+        How to read the file: `score`, `model`, `line`, `scores`, `threshold`, `pool`, `bucket`, `label` and the other
+        keywords of `defecteval.reading.read_predictions`.
 
     Returns
     -------
-    An audit, which prints as the four answers. `summary` and `comparisons` are tables, and `to_dict()` gives the
-    numbers as plain values.
+    Audit
+        An audit, which prints as the four answers. `summary` and `comparisons` are tables, and `to_dict()` gives the
+        numbers as plain values.
     """
-    require_source(predictions)
     if not (0 < miss < np.inf and 0 < false_alarm < np.inf):
         raise InputError(f"miss and false_alarm must be above 0, got {miss!r} and {false_alarm!r}.")
     for path in report_paths(Path(report)) if report else ():
         files.refuse_overwrite(path, overwrite)
-    file = read_predictions(predictions, options, score, model, line, scores)
-    result = Audit(file, threshold=threshold, pool=pool, bucket=bucket, ratio=false_alarm / miss)
+    file = read_predictions(predictions, **options)
+    result = Audit(file, pool=options.get("pool", False), ratio=false_alarm / miss)
     if report:
         from defecteval.auditing.page import write_report
 

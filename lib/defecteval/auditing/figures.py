@@ -10,9 +10,8 @@ from matplotlib.figure import Figure
 
 from defecteval import plots
 from defecteval.auditing import verdict
-from defecteval.auditing.numbers import Numbers
-from defecteval.auditing.runs import SIZE_ONLY
-from defecteval.plots.style import GREY, PAGE
+from defecteval.auditing.numbers import SIZE_ONLY, Numbers
+from defecteval.plots import GREY, PAGE
 
 MOST_ROWS, MOST_LINES = 20, 4
 
@@ -47,7 +46,7 @@ class Figures:
         audit, rows = self.audit, self._rows()
         size = [name for name in SIZE_ONLY.values() if name in audit.means.index]
         rows += [audit.means.auc[size].idxmax()] if size else []
-        intervals = pd.DataFrame([audit.auc_interval(name)[:2] for name in rows], rows, ["low", "high"])
+        intervals = audit.auc_intervals(*rows).loc[rows]
         figure, axes = _new(2 if len(audit.comparisons) else 1, _height(rows), sharey=True)
         self._intervals(axes[0], intervals.assign(value=audit.means.auc), 0.5).set_xlabel("AUC")
         caption = "AUC with its 95% interval. The dashed line is chance."

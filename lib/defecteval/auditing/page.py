@@ -13,13 +13,11 @@ import pandas as pd
 from defecteval import files
 from defecteval.auditing import verdict
 from defecteval.auditing.figures import Figures
-from defecteval.auditing.numbers import AT_THRESHOLD, BY_EFFORT, Numbers
-from defecteval.auditing.runs import SIZE_ONLY
+from defecteval.auditing.numbers import AT_THRESHOLD, BY_EFFORT, SIZE_ONLY, Numbers
 from defecteval.metrics import ranges_in_words
-from defecteval.plots import axis_label
-from defecteval.plots.style import SETTINGS, rendered
+from defecteval.plots import SETTINGS, axis_label
 from defecteval.report import tables
-from defecteval.report.latex import to_latex
+from defecteval.report.figures import rendered
 
 MOST_SHOWN = 60  # rows of a table; its files have them all
 
@@ -37,11 +35,9 @@ def write_report(audit: Numbers, page: Path, folder: Path) -> None:
     for name, table, caption in _tables(audit):
         if len(table := table.dropna(how="all").dropna(axis=1, how="all")):
             contents[f"{name}.csv"] = tables.to_csv(table)
-            contents[f"{name}.tex"] = to_latex(tables.grid(table, 3), name, caption)
+            contents[f"{name}.tex"] = tables.to_latex(table, name, caption)
             more = f" The first {MOST_SHOWN} of {len(table):,} rows." * (len(table) > MOST_SHOWN)
-            shown.append(
-                {"name": name, "html": tables.to_html(tables.grid(table[:MOST_SHOWN], 3), caption + more)}
-            )
+            shown.append({"name": name, "html": tables.to_html(table[:MOST_SHOWN], caption + more)})
     template = jinja2.Template(Path(__file__).with_suffix(".html").read_text("utf-8"), autoescape=True)
     html = template.render(
         source=audit.file.source,

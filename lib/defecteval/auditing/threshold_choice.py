@@ -7,12 +7,10 @@ import numpy as np
 import pandas as pd
 
 from defecteval.metrics import Confusion, Scored, net_benefit
-from defecteval.stats.averages import RELEASE
-from defecteval.stats.comparison import judged
-from defecteval.stats.intervals import estimate
-from defecteval.stats.one_release import normal_estimate
+from defecteval.stats import estimate, judged
 
 FOLDS = 5
+RELEASE = ["test_project", "test_release"]
 
 
 class ThresholdChoice(NamedTuple):
@@ -102,8 +100,6 @@ def _gains(
         variance = ((defective + ratio**2 * clean) / n - gain**2).clip(0) / n / folds
         gain, variance = (pd.Series(each).groupby(release).mean() for each in (gain, variance))
         found = estimate(gain, units, variance)
-        if gain.count() == 1:
-            found = normal_estimate(found.mean, variance.mean() ** 0.5)
         rows.append({"measure": "net benefit", "against": rival, "difference": found.mean, **found._asdict()})
     over_all, over_none = (row.pop("mean") for row in rows)
     return {"model": over_none, "all": over_none - over_all, "none": 0.0}, judged(

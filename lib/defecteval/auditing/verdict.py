@@ -5,13 +5,15 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from defecteval.auditing.numbers import RELEASE, Numbers
-from defecteval.auditing.runs import KEYS, LEAST_FOLD, PROBABILITIES, SIZE_ONLY
+from defecteval.auditing.numbers import SIZE_ONLY, Numbers
+from defecteval.auditing.threshold_choice import RELEASE
 from defecteval.auditing.trend import trend
 from defecteval.errors import few
-from defecteval.stats.comparison import MARGIN, TOO_FEW
-from defecteval.stats.sampling import sampling_variance
+from defecteval.stats import sampling_variance
 
+PROBABILITIES = ("probability", "percent", "logit")
+MARGIN = 0.02  # of AUC a year
+FEW_ROWS = 10
 WHAT_SCORES = "to know whether the scores are logits, percentages or a ready-made risk ranking (--scores)"
 VIEWS = {"auc": "In order (AUC)", "mcc_top_20": "With the top 20% flagged (MCC)", "popt": "By effort (Popt)"}
 _READS = {
@@ -24,7 +26,7 @@ _RELATION = {
     "worse": "is worse than",
     "equivalent": "is no different from",
     "unclear": "cannot be told from",
-    TOO_FEW: "cannot, on so few projects or releases, be told from",
+    "too few projects to tell": "cannot, on so few projects or releases, be told from",
 }
 
 
@@ -60,10 +62,10 @@ def opening(audit: Numbers) -> str:
         if n > 1
         else f"one {unit(audit)}"
     )
-    size = f" and the size in {file.size!r}" if file.size else ""
+    size = f" and the size in {file.columns['size']!r}" if "size" in file.columns else ""
     return (
         f"{file.source}: {len(audit.kinds)} model{'s' * (len(audit.kinds) > 1)}; {how}. The truth is "
-        f"in {file.label!r}{size}."
+        f"in {file.columns['label']!r}{size}."
     )
 
 
@@ -188,14 +190,13 @@ def over_time(audit: Numbers, model: str) -> dict[str, Any] | None:
     own = audit.releases[audit.releases.model == model].dropna(subset=["date", "auc"])
     if own.date.nunique() < 2:
         return None
-    found = trend(own.auc, own.date, own.project)
     variance = sampling_variance(audit.runs_of(model)[0].dropna(subset="date"), "auc")
     # Projects differ whatever the date, so where a project has several releases only their differences count.
     freedom = len(own) - own.project.nunique()
     within = own.auc - own.groupby("project").auc.transform("mean")
     sd = ((within**2).sum() / freedom) ** 0.5 if freedom else own.auc.std()
     spread = {"releases": len(own), "sd": sd, "sd_by_sampling": variance.mean() ** 0.5}
-    return spread | {"per_year": found.mean, "low": found.low, "high": found.high, "p": found.p}
+    return spread | trend(own.auc, own.date, own.project)
 
 
 def _time(audit: Numbers) -> tuple[str, str]:
@@ -238,7 +239,7 @@ def needs(audit: Numbers) -> dict[str, str]:
         missing |= dict.fromkeys(("threshold", "effort"), WHAT_SCORES)
     elif kinds.isdisjoint(PROBABILITIES):
         missing["threshold"] = "probabilities or logits: a ranking, or an answer of 0 or 1, has no threshold"
-    if not {"size", "line"} & audit.file.columns:
+    if not {"size", "line"} & set(audit.file.columns):
         missing["effort"] = "a size column, such as loc (--size)"
     if len(audit.kinds) < 2:
         missing["comparison"] = "a second score column"
@@ -257,18 +258,18 @@ def needs(audit: Numbers) -> dict[str, str]:
 
 def notes(audit: Numbers) -> list[str]:
     """What a reader must know so as not to be misled."""
-    found = [*audit.file.notes, *audit.notes]
+    found = list(audit.file.notes)
     every = audit.results.assign(modules=[len(run.scored) for run in audit.runs])
     every = every[every.technique.isin(list(audit.kinds))]
-    runs = every.drop_duplicates([key for key in KEYS if key in every])
-    units = "runs" if runs.duplicated(RELEASE[1:]).any() else f"{unit(audit)}s"
+    runs = every.drop_duplicates([key for key in (*RELEASE, "training_set", "seed", "fold") if key in every])
+    units = "runs" if runs.duplicated(RELEASE).any() else f"{unit(audit)}s"
     if one_class := int(runs.auc.isna().sum()):
         found.append(
             f"{one_class} of {len(runs)} {units} hold one class only, and are left out of the means of AUC and MCC."
         )
-    if len(runs) > 1 and (tiny := int((runs.modules < LEAST_FOLD).sum())):
+    if len(runs) > 1 and (tiny := int((runs.modules < FEW_ROWS).sum())):
         found.append(
-            f"{tiny} of {len(runs)} {units} have under {LEAST_FOLD} rows, yet count as much as the others (--pool)."
+            f"{tiny} of {len(runs)} {units} have under {FEW_ROWS} rows, yet count as much as the others (--pool)."
         )
     kinds = pd.Series(audit.kinds)
     if (kinds == "answers").any():
@@ -279,8 +280,9 @@ def notes(audit: Numbers) -> list[str]:
         found.append(
             f"For {few(kinds.index[kinds == 'unknown'])}, the measures at a threshold and by effort need {WHAT_SCORES}."
         )
-    of_release = every.assign(seed=every.get("seed", "")).groupby(RELEASE)
-    tested = of_release.modules.sum() / of_release.seed.nunique()
-    if (tested.unstack("technique").fillna(0).nunique(axis=1) > 1).any():
-        found.append("The models were not all scored on the same modules. Only the comparisons are paired.")
+    tested = every.groupby([*RELEASE, "technique"]).modules.mean().unstack()
+    if not audit.file.paired and (tested.nunique(axis=1) > 1).any():
+        found.append(
+            "The models were not all scored on the same modules, and there are no ids to find those by."
+        )
     return found

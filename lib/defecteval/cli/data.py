@@ -105,6 +105,7 @@ def evaluate(
         float | None, Option(help="A module is flagged above this probability.  [default: 0.5]")
     ] = None,
     seed: Annotated[int, Option(min=0)] = 0,
+    seeds: Annotated[int, Option(min=1, help="How many seeds to run, counting up from --seed.")] = 1,
     out: Annotated[Path, Option(help="The tidy table: CSV or Parquet.")] = Path("evaluation.csv"),
     keep_scores: Annotated[
         Path | None, Option(help="Also write each module's score here, for `audit`.")
@@ -117,7 +118,6 @@ def evaluate(
     """Run named techniques over a corpus, and write the tidy table."""
     from defecteval.errors import few
     from defecteval.report.tables import save, to_text
-    from defecteval.techniques.named import NAMED, known_name
 
     if splits not in SCHEMES:
         raise InputError(f"--splits must be one of {', '.join(SCHEMES)}; got {splits!r}.")
@@ -125,7 +125,11 @@ def evaluate(
         raise InputError("--out and --keep-scores must be different files.")
     for path in filter(None, (out, keep_scores)):
         files.refuse_overwrite(path, overwrite)
-    techniques = {known_name(name): de.technique(name) for name in listed(technique) or list(NAMED)[:5]}
+    spelling = {name.casefold(): name for name in de.techniques.NAMES}
+    techniques = {
+        "+".join(spelling.get(part.strip().casefold(), part) for part in name.split("+")): de.technique(name)
+        for name in listed(technique) or de.techniques.NAMES[:5]
+    }
     measures = [de.metrics.lookup(name).name for name in listed(measure) or ["f1", "auc", "mcc", "g"]]
     timing = {
         "configurations": listed(configuration) or None,
@@ -156,6 +160,7 @@ def evaluate(
         measures=measures,
         threshold=threshold,
         seed=seed,
+        seeds=seeds,
         keep_scores=bool(keep_scores),
         scheduler=scheduler,
     )
@@ -173,6 +178,11 @@ def evaluate(
         f"{scope} over {compared.test_release.nunique()} test releases of {compared.test_project.nunique()} project(s):"
     )
     print(to_text(de.stats.means(compared, measures)))
+    if seeds > 1:
+        spread = de.stats.summary(compared, measures).pivot(
+            index="technique", columns="measure", values="seed_sd"
+        )
+        print(f"Their SD between the {seeds} seeds:\n{to_text(spread.reindex(list(techniques))[measures])}")
     for reason, count in de.skipped(results).reason.value_counts().items():
         print(f"Skipped {count:,}: {reason}.")
     print(f"Wrote {len(results):,} evaluations to {out}.")

@@ -1,6 +1,6 @@
-"""Rows, releases and corpora, and simulated ones."""
+"""What the library hands around: rows, releases, corpora and predictions."""
 
 from defecteval.data.corpus import Corpus
+from defecteval.data.predictions import Predictions, Run
 from defecteval.data.release import Release
 from defecteval.data.rows import Rows, Training
-from defecteval.data.simulated import simulate, simulate_commits

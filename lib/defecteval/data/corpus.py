@@ -18,8 +18,10 @@ class Corpus(Summarised):
 
     Parameters
     ----------
-    name : what to call the corpus.
-    releases : one or more `Release` objects. Each needs its own name, and all need the same metrics.
+    name : str
+        What to call the corpus.
+    releases : list of Release
+        One or more `Release` objects. Each needs its own name, and all need the same metrics.
     """
 
     def __init__(self, name: str, releases: Iterable[Release]) -> None:

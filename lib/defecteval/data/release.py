@@ -1,6 +1,5 @@
 """One version of one project: its modules' metrics and defects."""
 
-import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -18,18 +17,30 @@ class Release:
 
     Attributes
     ----------
-    name : such as "ant-1.7".
-    project : the name of its project.
-    metrics : the names of the metrics.
-    X : the metrics' values, with a row per module and a column per name in `metrics`.
-    defects : each module's count of defects where that is known, and otherwise 1 for defective and 0 for clean.
-    version : as text, so that 1.10 is not 1.1.
-    date : when it came out; None if it is undated. For commits, the date of the latest.
-    size : each module's size, usually in lines; None if the data has none.
-    modules : each module's name; None if the data has none.
-    row_dates : for commits, each row's own date, or NaT. Otherwise None.
-    details : further facts by name, such as the column that the label was read from.
-    known : when each defective row was found to be so, and NaT for the others; None if the data does not say.
+    name : str
+        Such as "ant-1.7".
+    project : str
+        The name of its project.
+    metrics : tuple of str
+        The names of the metrics.
+    X : ndarray
+        The metrics' values, with a row per module and a column per name in `metrics`.
+    defects : ndarray
+        Each module's count of defects where that is known, and otherwise 1 for defective and 0 for clean.
+    version : str
+        As text, so that 1.10 is not 1.1.
+    date : Timestamp
+        When it came out; None if it is undated. For commits, the date of the latest.
+    size : ndarray
+        Each module's size, usually in lines; None if the data has none.
+    modules : ndarray
+        Each module's name; None if the data has none.
+    row_dates : ndarray
+        For commits, each row's own date, or NaT. Otherwise None.
+    details : dict
+        Further facts by name, such as the column that the label was read from.
+    known : ndarray
+        When each defective row was found to be so, and NaT for the others; None if the data does not say.
     """
 
     name: str
@@ -41,9 +52,9 @@ class Release:
     date: pd.Timestamp | None = None
     size: np.ndarray | None = None
     modules: np.ndarray | None = None
-    row_dates: np.ndarray | None = None  # commits have a date each, or NaT; `date` is then the latest
+    row_dates: np.ndarray | None = None
     details: Mapping[str, Any] = field(default_factory=dict)
-    known: np.ndarray | None = None  # when each defective row was found to be so; NaT for the others
+    known: np.ndarray | None = None
 
     def __len__(self) -> int:
         return len(self.defects)
@@ -83,16 +94,6 @@ class Release:
         )
 
     @cached_property
-    def checksum(self) -> str:
-        """Identifies all that a model or a measure can see."""
-        total = hashlib.sha256(repr((self.name, self.project, self.metrics, self.size is None)).encode())
-        for array in (self.X, self.defects, self.size):
-            if array is not None:
-                total.update(np.ascontiguousarray(array, dtype=np.float64).data)
-        total.update(self.dates.tobytes())
-        return total.hexdigest()
-
-    @cached_property
     def _known_dates(self) -> np.ndarray:
         return np.array([], "datetime64[ns]") if self.known is None else np.sort(self.known[self.y])
 
@@ -118,12 +119,10 @@ class Release:
                 "y": defects > 0,
                 "n_defective": self.n_defective - hidden,
                 "dates": self.dates,
-            }
-            changed |= {
-                "checksum": f"{self.checksum}-{hidden}",
                 "details": {**self.details, "hidden": hidden},
+                "_known_dates": self._known_dates[:-hidden],
+                "_earlier_states": {},
             }
-            changed |= {"_known_dates": self._known_dates[:-hidden], "_earlier_states": {}}
             vars(state := object.__new__(type(self))).update(vars(self), **changed)
             self._earlier_states[hidden] = state
         return self._earlier_states[hidden]

@@ -16,13 +16,20 @@ class Rows:
 
     Attributes
     ----------
-    X : the metrics, with a row per module and a column per name in `metrics`.
-    metrics : the names of the metrics.
-    releases : the names of the releases that the rows come from.
-    projects : the project of each of `releases`.
-    release : each row's position in `releases`.
-    size : each row's size, whatever a treatment does to `X`; None if the data has none.
-    date : each row's date; NaT where it is unknown.
+    X : ndarray
+        The metrics, with a row per module and a column per name in `metrics`.
+    metrics : tuple of str
+        The names of the metrics.
+    releases : tuple of str
+        The names of the releases that the rows come from.
+    projects : tuple of str
+        The project of each of `releases`.
+    release : ndarray
+        Each row's position in `releases`.
+    size : ndarray
+        Each row's size, whatever a treatment does to `X`; None if the data has none.
+    date : ndarray
+        Each row's date; NaT where it is unknown.
     """
 
     X: np.ndarray
@@ -85,22 +92,38 @@ class Training(Rows):
 
     Attributes
     ----------
-    X, metrics, releases, projects, release, size, date : as in `Rows`.
-    y : true where a row is defective; for a regressor, its count of defects.
-    defects : each row's count of defects, as the data gives it.
-    weights : each row's weight, if a treatment has set any.
+    X, metrics, releases, projects, release, size, date
+        As in `Rows`.
+    y : ndarray
+        True where a row is defective; for a regressor, its count of defects.
+    defects : ndarray
+        Each row's count of defects, as the data gives it.
+    weights : ndarray
+        Each row's weight, if a treatment has set any.
+    moment : datetime64
+        When the model is trained, if the labels are those known at that time; otherwise None.
+    known : ndarray
+        With a `moment`, when each defective row was found to be so, and NaT for the others.
     """
 
     y: np.ndarray
     defects: np.ndarray | None = None
     weights: np.ndarray | None = None
+    moment: np.datetime64 | None = None
+    known: np.ndarray | None = None
 
-    _BY_ROW = (*Rows._BY_ROW, "y", "defects", "weights")
+    _BY_ROW = (*Rows._BY_ROW, "y", "defects", "weights", "known")
 
     @classmethod
-    def of(cls, releases: Sequence[Release]) -> Self:
-        defects = np.concatenate([release.defects for release in releases], dtype=np.float64)
-        return cls(**_pooled(releases), y=defects > 0, defects=defects)
+    def of(cls, releases: Sequence[Release], moment: np.datetime64 | None = None) -> Self:
+        """The releases' rows, pooled. With a `moment`, they must have their labels as of then."""
+        defects, known = np.concatenate([release.defects for release in releases], dtype=np.float64), None
+        if moment is not None:  # the dates of later fixes would give their labels away
+            known = np.concatenate(
+                [np.asarray(release.known) for release in releases], dtype="datetime64[ns]"
+            )
+            known[defects == 0] = np.datetime64("NaT")
+        return cls(**_pooled(releases), y=defects > 0, defects=defects, moment=moment, known=known)
 
     @property
     def has_both_classes(self) -> bool:

@@ -34,16 +34,23 @@ def simulate(
 
     Parameters
     ----------
-    n_projects : the number of projects.
-    n_releases : the number of releases of each project.
-    n_modules : the typical number of modules. Each release has from 0.7 to 1.3 times as many.
-    drift : the mix turns by so many radians a year, and old models go stale. With 0 it never changes.
-    project_effect : how much projects differ in that mix, in prevalence and in the scale of their metrics.
-    seed : the same seed gives the same corpus.
+    n_projects : int, default=8
+        The number of projects.
+    n_releases : int, default=4
+        The number of releases of each project.
+    n_modules : int, default=150
+        The typical number of modules. Each release has from 0.7 to 1.3 times as many.
+    drift : float, default=0.0
+        The mix turns by so many radians a year, and old models go stale. With 0 it never changes.
+    project_effect : float, default=0.4
+        How much projects differ in that mix, in prevalence and in the scale of their metrics.
+    seed : int, default=0
+        The same seed gives the same corpus.
 
     Returns
     -------
-    A `Corpus` with eight metrics.
+    Corpus
+        A `Corpus` with eight metrics.
 
     Examples
     --------
@@ -94,14 +101,20 @@ def simulate_commits(*, n_projects: int = 3, n_commits: int = 3000, years: int =
 
     Parameters
     ----------
-    n_projects : the number of projects.
-    n_commits : the number of commits of each project.
-    years : how long the projects last.
-    seed : the same seed gives the same corpus.
+    n_projects : int, default=3
+        The number of projects.
+    n_commits : int, default=3000
+        The number of commits of each project.
+    years : int, default=5
+        How long the projects last.
+    seed : int, default=0
+        The same seed gives the same corpus.
 
     Returns
     -------
-    A `Corpus` with one `Release` per project. Each row has its own date and, if defective, the date that became known.
+    Corpus
+        A `Corpus` with one `Release` per project. Each row has its own date and, if defective, the date that became
+        known.
     """
     rng, start = np.random.default_rng(seed), np.datetime64("2010-01-01", "ns")
     metrics = (

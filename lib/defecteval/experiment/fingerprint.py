@@ -1,6 +1,7 @@
 """A checksum of a model's parameters and of the code behind it."""
 
 import hashlib
+import importlib
 import io
 import pickle
 import sys
@@ -17,12 +18,22 @@ from defecteval import files
 
 _LIBRARY = Path(__file__).parents[1]
 _COMPUTING = {name: name for name in ("numpy", "scipy", "pandas", "numba")} | {"sklearn": "scikit-learn"}
+_RUN = (
+    "metrics",
+    "data",
+    "treatments",
+    "learners",
+    "techniques",
+    "experiment",
+)  # the folders that a job runs
 _distributions = cache(metadata.packages_distributions)  # slow, so only for other packages
 
 
 class Fingerprint(NamedTuple):
     key: str | None  # None: never cached
     released: bool  # whether all its code is the library's own or a released package's
+    packages: tuple[str, ...] = ()  # the released packages, and Python's own modules, that it uses
+    foreign: bool = False  # whether it runs any code but the library's own
 
 
 class _Collector(pickle.Pickler):
@@ -32,6 +43,7 @@ class _Collector(pickle.Pickler):
         super().__init__(file, protocol=4)
         self.fast = True  # no references to earlier objects, which would depend on their identity
         self.modules: set[str] = set()
+        self.foreign = False
 
     def persistent_id(self, value: Any) -> str | None:
         if not (callable(value) and hasattr(value, "__qualname__")) or hasattr(value, "__self__"):
@@ -41,35 +53,50 @@ class _Collector(pickle.Pickler):
             lambda owner, part: getattr(owner, part, None), name.split("."), sys.modules.get(module)
         )
         self.modules.add(module if found is value else "__main__")  # a closure is more than its name
+        self.foreign |= module.partition(".")[0] not in ("defecteval", "numpy", "builtins", "copyreg")
         for base in getattr(value, "__mro__", ()):
             methods = [each for each in vars(base).values() if isinstance(each, types.FunctionType)]
             self.modules |= {base.__module__, *(method.__module__ or "builtins" for method in methods)}
         return f"{module}.{name}"
 
 
-def fingerprint(model: Any, *uses: str) -> Fingerprint:
+def fingerprint(model: Any) -> Fingerprint:
     """Only released code can be pinned down: any other may import, read or inherit something that has changed.
-    A `cache_key` on the model vouches for such code. `uses` names the library's files and folders that it runs."""
+    A `cache_key` on the model vouches for such code."""
     collector = _Collector(pickled := io.BytesIO())
     try:
         collector.dump(model)
     except (pickle.PicklingError, AttributeError, TypeError, ValueError, RecursionError):
-        return Fingerprint(None, False)
-    versions = [_version(name) for name in sorted(collector.modules)]
-    released, own_key = None not in versions, getattr(model, "cache_key", None)
-    library = library_checksum(*uses)
-    if not library or not (released or own_key):
-        return Fingerprint(None, released)
-    content = pickled.getvalue() + repr((versions, own_key, library)).encode()
-    return Fingerprint(hashlib.sha256(content).hexdigest(), released)
+        return Fingerprint(None, False, foreign=True)
+    versions = {name: _version(name) for name in sorted(collector.modules)}
+    packages = tuple(dict.fromkeys(name.partition(".")[0] for name, version in versions.items() if version))
+    code = Fingerprint(None, None not in versions.values(), packages, collector.foreign)
+    library, own_key = library_checksum(), getattr(model, "cache_key", None)
+    if not library or not (code.released or own_key):
+        return code
+    content = pickled.getvalue() + repr((list(versions.values()), own_key, library)).encode()
+    return code._replace(key=hashlib.sha256(content).hexdigest())
 
 
-def library_checksum(*uses: str) -> str | None:
-    """None if a file was edited since this process began, as the code in memory may then be older."""
-    paths = [_LIBRARY / name for name in uses]
-    sources = tuple(
-        file for path in paths for file in (sorted(path.rglob("*.py")) if path.is_dir() else [path])
+def environment(packages: tuple[str, ...]) -> dict[str, str]:
+    """The version of all that a result depends on in this process, to hold against another machine's."""
+    versions = {"defecteval": _checksum(_sources())[:12]}
+    for name in (*_COMPUTING, *packages):
+        versions[_COMPUTING.get(name, name)] = str(getattr(importlib.import_module(name), "__version__", ""))
+    return versions
+
+
+@cache
+def _sources() -> tuple[Path, ...]:
+    return (
+        _LIBRARY / "interface.py",
+        *(file for name in _RUN for file in sorted(_LIBRARY.glob(f"{name}/**/*.py"))),
     )
+
+
+def library_checksum() -> str | None:
+    """None if a file was edited since this process began, as the code in memory may then be older."""
+    sources = _sources()
     if max(source.stat().st_mtime for source in sources) > psutil.Process().create_time():
         return None
     return _checksum(sources)

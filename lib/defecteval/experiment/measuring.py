@@ -8,13 +8,14 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from defecteval.data.predictions import Predictions
 from defecteval.errors import InputError, UndefinedMeasureWarning
 from defecteval.experiment import skips
 from defecteval.experiment.fingerprint import library_checksum
 from defecteval.experiment.jobs import WORTH_PROCESSES, Job, run_jobs
-from defecteval.experiment.predictions import Predictions
 from defecteval.metrics import Confusion, Scored, lookup
 from defecteval.metrics.inputs import quietly
+from defecteval.stats.one_release import Runs
 
 USUAL = ("f1", "auc", "mcc", "g")
 BATCH_SCORES = 200_000
@@ -34,16 +35,22 @@ def measure(
 
     Parameters
     ----------
-    predictions : from `predict`.
-    measures : names from `defecteval.metrics.measure_table()`.
-    threshold : a module is flagged when its probability or count is above this. By default it is the
-        technique's own: 0.5, or what it tuned. A ranking always keeps its own.
-    n_jobs, cache : as for `predict`.
+    predictions : Predictions
+        From `predict` or `leave_one_out`.
+    measures : list of str, optional
+        Names from `defecteval.metrics.measure_table()`.
+    threshold : float, optional
+        A module is flagged when its probability or count is above this. By default it is the technique's own: 0.5, or
+        what it tuned. Margins are cut at its log-odds, and a ranking always keeps its own.
+    n_jobs, cache
+        As for `predict`.
 
     Returns
     -------
-    A row per technique, split and test release, with the split's labels, the size of the training set, what the
-    technique chose if it tunes itself, tp, fn, tn, fp and the measures. `skipped(results)` lists what is left out.
+    DataFrame
+        A row per technique, seed, split and test release, with the split's labels, the size of the training set, what
+        the technique chose if it tunes itself, tp, fn, tn, fp and the measures. `skipped(results)` lists what is left
+        out.
     """
     if not isinstance(predictions, Predictions):
         raise InputError(f"predictions must come from defecteval.predict, got {type(predictions).__name__}.")
@@ -56,7 +63,7 @@ def measure(
             f"{on_training[0]} needs scores for the training rows: predict with on_training=True."
         )
 
-    jobs = list(_jobs([run.scored for run in runs], names, library_checksum("metrics") if cache else None))
+    jobs = list(_jobs([run.scored for run in runs], names, library_checksum() if cache else None))
     large = sum(job.cost for job in jobs) > WORTH_THREADS * max(len(runs), 20)
     n_jobs = n_jobs if large or sum(job.interpreted for job in jobs) > WORTH_PROCESSES else 1
     done = run_jobs(jobs, "Measuring", "run", n_jobs=n_jobs, cache=cache, scheduler=None)
@@ -70,6 +77,7 @@ def measure(
     if undefined := [f"{name} ({count:,})" for name in names if (count := results[name].isna().sum())]:
         message = f"Undefined, and so NaN, in some evaluations: {', '.join(undefined)}."
         warnings.warn(message, UndefinedMeasureWarning, stacklevel=2)
+    results.attrs["runs"] = Runs(results, runs, predictions.run_of)
     return skips.attached(results, predictions.skipped)
 
 

@@ -10,7 +10,8 @@ import pandas as pd
 
 from defecteval import limits
 from defecteval.data import Release
-from defecteval.splits import Splits
+from defecteval.splits import Split, Splits
+from defecteval.treatments.memo import checksum
 
 BATCH_ROWS = 30_000  # small training sets are batched up to about this many rows of work
 
@@ -20,10 +21,6 @@ class Part(NamedTuple):
 
     checksum: str
     rows: bytes | None
-
-    @classmethod
-    def of(cls, release: Release, rows: np.ndarray | None) -> "Part":
-        return cls(release.checksum, None if rows is None else rows.astype(np.int32).tobytes())
 
     def pick(self, values: Any) -> Any:
         """The part's share of one of its release's arrays."""
@@ -39,6 +36,25 @@ class Fit(NamedTuple):
 
     train: tuple[Part, ...]
     tests: tuple[Part, ...]
+    moment: np.datetime64 | None  # of training, if the labels are those known at that time
+
+
+class Checksums:
+    """Identifies all that a model or a measure can see of a release, as its arrays are now."""
+
+    def __init__(self) -> None:
+        self.of = cache(self._of)
+        self._arrays: dict[int, tuple[Any, bytes]] = {}  # a release's earlier states share most of theirs
+
+    def _of(self, release: Release) -> str:
+        arrays = (release.X, release.defects, release.size, release.dates, release.known)
+        for array in arrays:
+            if id(array) not in self._arrays:
+                self._arrays[id(array)] = array, b"" if array is None else checksum(array)
+        names = repr((release.name, release.project, release.metrics)).encode()
+        return hashlib.sha256(
+            b"\0".join([names, *(self._arrays[id(each)][1] for each in arrays)])
+        ).hexdigest()
 
 
 class Plan:
@@ -48,27 +64,36 @@ class Plan:
         limits.enforce("EVALUATIONS", sum(len(split.test) for split in splits), "The number of evaluations")
         self.releases: dict[str, Release] = {}  # by checksum
         self.truth = cache(self._truth)  # the techniques share one copy
-        tests_of: dict[tuple[Part, ...], tuple[int, dict[Part, int]]] = {}
+        self._checksums = Checksums()
+        tests_of: dict[Fit, tuple[int, dict[Part, int]]] = {}
         places, tested = [], []
         for split in splits:
-            self.releases |= {release.checksum: release for release in (*split.train, *split.test)}
-            train = tuple(Part.of(release, split.train_rows) for release in split.train)
-            fit, tests = tests_of.setdefault(train, (len(tests_of), {}))
-            places += [(fit, tests.setdefault(Part.of(r, split.test_rows), len(tests))) for r in split.test]
+            moment = _moment(split)
+            known = split.train if moment is None else (release.as_of(moment) for release in split.train)
+            train = tuple(self._part(release, split.train_rows) for release in known)
+            fit, tests = tests_of.setdefault(Fit(train, (), moment), (len(tests_of), {}))
+            places += [
+                (fit, tests.setdefault(self._part(r, split.test_rows), len(tests))) for r in split.test
+            ]
             tested += [(release.name, release.project) for release in split.test]
-        self.fits = [Fit(train, tuple(tests)) for train, (_, tests) in tests_of.items()]
+        self.fits = [fit._replace(tests=tuple(tests)) for fit, (_, tests) in tests_of.items()]
         fit_of, test_of = np.array(places).T
         self.couple = np.cumsum([0, *(len(fit.tests) for fit in self.fits)])[fit_of] + test_of
 
         labels = pd.DataFrame([split.labels for split in splits], index=range(len(splits)))
-        if "repeated" in labels:
-            labels["repeated"] = labels.repeated.eq(True)
+        labels = labels.drop(
+            columns="repeated", errors="ignore"
+        )  # that depends on which other splits there are
         columns = [
             labels.take(labels.index.repeat([len(split.test) for split in splits])),
             pd.DataFrame(tested, columns=["test_release", "test_project"]),
             pd.DataFrame(map(self._described, self.fits)).take(fit_of),
         ]
         self.evaluations = pd.concat([table.reset_index(drop=True) for table in columns], axis=1)
+
+    def _part(self, release: Release, rows: np.ndarray | None) -> Part:
+        self.releases[key := self._checksums.of(release)] = release
+        return Part(key, None if rows is None else rows.astype(np.int32).tobytes())
 
     def batches(self) -> Iterator[list[Fit]]:
         batch, work = [], 0
@@ -97,10 +122,18 @@ class Plan:
         # Named by its rows, so that it is the same in every run; 48 bits survive a spreadsheet.
         name = hashlib.sha256()
         for release, part in zip(releases, fit.train, strict=True):
-            name.update(f"{release.name}\0{release.details.get('hidden', '')}".encode() + (part.rows or b""))
+            name.update(f"{release.name}\0".encode() + (part.rows or b""))
+            if fit.moment is not None:
+                name.update(fit.moment.tobytes() + release.y.tobytes())
         return {
             "training_set": int.from_bytes(name.digest()[:6]),
             "train_modules": self.n_rows(fit.train),
             "train_defective": sum(int(p.pick(r.y).sum()) for r, p in zip(releases, fit.train, strict=True)),
             "train_projects": len({release.project for release in releases}),
         }
+
+
+def _moment(split: Split) -> np.datetime64 | None:
+    if split.moment is None or split.hindsight or any(release.known is None for release in split.train):
+        return None
+    return split.moment.as_unit("ns").to_datetime64()

@@ -31,13 +31,17 @@ def recorded(name: str, experiment: Callable[..., pd.DataFrame], /, **parameters
 
     Parameters
     ----------
-    name : of the record. It must be usable as a file name.
-    experiment : a function that returns a DataFrame.
-    parameters : the keywords to call it with.
+    name : str
+        Of the record. It must be usable as a file name.
+    experiment : callable
+        A function that returns a DataFrame.
+    **parameters
+        The keywords to call it with.
 
     Returns
     -------
-    The table, as it is read back from its record.
+    DataFrame
+        The table, as it is read back from its record.
     """
     if not re.fullmatch(r"\w[\w.-]*", name):
         raise InputError(f"A record's name must be usable as a file name, got {name!r}.")
@@ -57,8 +61,6 @@ def recorded(name: str, experiment: Callable[..., pd.DataFrame], /, **parameters
         if problem := _why_unusable(stored, asked, context.records / shared):
             raise DataUnavailable(f"{name!r} {problem}, so it must be computed. {error}") from None
         contents = {path.name: path.read_bytes() for path in (stored, _skips_beside(stored)) if path.exists()}
-        for name in contents:
-            run.note_read(stored.with_name(name))
     else:
         if not isinstance(table, pd.DataFrame):
             raise InputError(f"The experiment {name!r} must return a DataFrame, got {type(table).__name__}.")
@@ -117,7 +119,7 @@ def _why_unusable(stored: Path, asked: dict[str, Any], usual: Path) -> str | Non
 def _as_parquet(table: pd.DataFrame, source: dict[str, Any]) -> bytes:
     named_index = any(level is not None for level in table.index.names)
     table = table.copy(deep=False)
-    table.attrs.pop("skipped", None)
+    table.attrs = {key: value for key, value in table.attrs.items() if key not in ("skipped", "runs")}
     content, buffer = pa.Table.from_pandas(table, preserve_index=named_index), BytesIO()
     content = content.replace_schema_metadata({**content.schema.metadata, _KEY: json.dumps(source)})
     pq.write_table(content, buffer, compression="zstd", compression_level=12, write_page_checksum=True)

@@ -28,11 +28,13 @@ def skipped(results: Any) -> pd.DataFrame:
 
     Parameters
     ----------
-    results : from `evaluate`, `measure` or `predict`.
+    results : DataFrame or Predictions
+        From `evaluate`, `measure` or `predict`.
 
     Returns
     -------
-    A table with a row per thing left out, and its `reason`. An empty `technique` means all of them.
+    DataFrame
+        A table with a row per thing left out, and its `reason`. An empty `technique` means all of them.
     """
     if not isinstance(results, pd.DataFrame):
         return results.skipped

@@ -55,7 +55,8 @@ class LinesAdded(Baseline):
 
     Parameters
     ----------
-    metric : the column of lines added; by default it is found by a usual name such as `la`.
+    metric : str, optional
+        The column of lines added; by default it is found by a usual name such as `la`.
     """
 
     def __init__(self, metric: str | None = None) -> None:
@@ -82,7 +83,8 @@ class Random(Baseline):
 
     Parameters
     ----------
-    random_state : the seed. None counts as 0, unless `predict` or `evaluate` fills in its own.
+    random_state : int, optional
+        The seed. None counts as 0, unless `predict` or `evaluate` fills in its own.
     """
 
     def __init__(self, random_state: int | None = None) -> None:

@@ -14,12 +14,15 @@ def platt_scaled(classifier: Any, *, folds: int = 5) -> Any:
 
     Parameters
     ----------
-    classifier : a scikit-learn classifier.
-    folds : the number of folds into which the training rows are divided.
+    classifier : estimator
+        A scikit-learn classifier.
+    folds : int, default=5
+        The number of folds into which the training rows are divided.
 
     Returns
     -------
-    scikit-learn's `CalibratedClassifierCV`, not yet fitted.
+    estimator
+        scikit-learn's `CalibratedClassifierCV`, not yet fitted.
     """
     from sklearn.calibration import CalibratedClassifierCV
 
@@ -27,14 +30,7 @@ def platt_scaled(classifier: Any, *, folds: int = 5) -> Any:
 
 
 def loo_scores(classifier: Any, X: ArrayLike, y: ArrayLike) -> np.ndarray:
-    """Each module's probability from the classifier fitted to all the others: one fit per module.
-
-    Parameters
-    ----------
-    classifier : a scikit-learn classifier that has `predict_proba`.
-    X : the metrics, with a row per module.
-    y : the truth for each module: booleans, 0 and 1, or counts of defects.
-    """
+    """Each module's probability from the classifier fitted to all the others: one fit per module."""
     from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
     labels = np.asarray(y) > 0

@@ -10,14 +10,15 @@ from defecteval.learners import designs, irls, ridge
 from defecteval.learners.checks import BinaryClassifier, checked_for_loo, checked_for_predict, checked_weights
 
 
-class Logistic(BinaryClassifier):
+class LogisticClassifier(BinaryClassifier):
     """Logistic regression on standardised metrics.
 
     It is scikit-learn's pipeline of those two steps, solved exactly and with far less overhead per fit.
 
     Parameters
     ----------
-    C : the ridge penalty is 1 / `C`. None gives no penalty.
+    C : float, default=1.0
+        The ridge penalty is 1 / `C`. None gives no penalty.
     """
 
     def __init__(self, C: float | None = 1.0) -> None:
@@ -47,12 +48,13 @@ class Logistic(BinaryClassifier):
         return designs.of_values(metrics)
 
 
-class LogLogistic(Logistic):
+class LogLogistic(LogisticClassifier):
     """Logistic regression on standardised log(1 + x).
 
     Parameters
     ----------
-    C : the ridge penalty is 1 / `C`. None gives no penalty.
+    C : object
+        The ridge penalty is 1 / `C`. None gives no penalty.
     """
 
     def _design(self, metrics: np.ndarray) -> np.ndarray:
@@ -64,8 +66,10 @@ def loo_logistic(X: ArrayLike, y: ArrayLike) -> np.ndarray:
 
     Parameters
     ----------
-    X : the metrics, with a row per module. No value may be missing.
-    y : the truth for each module: booleans, 0 and 1, or counts of defects.
+    X : array-like
+        The metrics, with a row per module. No value may be missing.
+    y : array-like
+        The truth for each module: booleans, 0 and 1, or counts of defects.
     """
     return loo_logistic_folds(X, y)[0]
 
@@ -75,12 +79,15 @@ def loo_logistic_folds(X: ArrayLike, y: ArrayLike) -> tuple[np.ndarray, np.ndarr
 
     Parameters
     ----------
-    X : the metrics, with a row per module. No value may be missing.
-    y : the truth for each module: booleans, 0 and 1, or counts of defects.
+    X : array-like
+        The metrics, with a row per module. No value may be missing.
+    y : array-like
+        The truth for each module: booleans, 0 and 1, or counts of defects.
 
     Returns
     -------
-    Two arrays with a value per module: its score, and whether a line separates the classes of the other modules.
+    tuple
+        Two arrays with a value per module: its score, and whether a line separates the classes of the other modules.
     """
     metrics, labels = checked_for_loo(X, y)
     distinct, inverse, counts = np.unique(

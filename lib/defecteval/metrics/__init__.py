@@ -1,17 +1,10 @@
 """Measures, as pure functions of arrays. `measure(name, ...)` reaches every one in the table."""
 
-from defecteval.metrics.alberg import AlbergCurve, relative_risk
-from defecteval.metrics.curve import ThresholdCurve, threshold_curve
+from defecteval.metrics.alberg import AlbergCurve
+from defecteval.metrics.curve import threshold_curve
 from defecteval.metrics.discrete import Confusion, confusion, per_class
-from defecteval.metrics.effort import choose_threshold, cost_bound, effort_reduction, popt_notes
-from defecteval.metrics.inputs import from_logits
-from defecteval.metrics.numeric import (
-    absolute_errors,
-    pred,
-    relative_errors,
-    residuals,
-    standardised_accuracy,
-)
+from defecteval.metrics.effort import popt_notes
+from defecteval.metrics.rankings import rank_by_size
 from defecteval.metrics.roc import (
     auc,
     auc_interval,
@@ -21,8 +14,8 @@ from defecteval.metrics.roc import (
     dominates,
     hosmer_label,
 )
-from defecteval.metrics.scored import KINDS, Scored
-from defecteval.metrics.table import MEASURES, Measure, lookup, measure, measure_table
+from defecteval.metrics.scored import Scored
+from defecteval.metrics.table import lookup, measure, measure_table
 from defecteval.metrics.thresholds import (
     acceptable_range,
     always_better,

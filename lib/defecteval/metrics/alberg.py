@@ -10,13 +10,7 @@ from defecteval.metrics.inputs import as_amounts, as_vector, require_one_of, und
 
 
 def relative_risk(score: ArrayLike, size: ArrayLike) -> np.ndarray:
-    """Probability per unit of size. A size of 0 counts as 1, or as the smallest other size if that is below 1.
-
-    Parameters
-    ----------
-    score : each module's probability, or its estimated count of defects. It must not be negative.
-    size : each module's size, in lines or any other unit.
-    """
+    """Probability per unit of size. A size of 0 counts as 1, or as the smallest other size if that is below 1."""
     scores = as_vector("score", score)
     if scores.min() < 0:
         raise InputError(
@@ -37,12 +31,17 @@ class AlbergCurve:
 
     Parameters
     ----------
-    y : each module's count of defects, or 0 and 1 where the counts are not known.
-    score : one per module; higher means more likely to be defective.
-    size : each module's size, in lines or any other unit.
-    ranking : whether the score is the risk itself, and so is not divided by size.
-    ties : with "average", modules of equal risk form one straight segment. "optimistic" reads them in the best order,
-        and "pessimistic" in the worst.
+    y : array-like
+        Each module's count of defects, or 0 and 1 where the counts are not known.
+    score : array-like
+        One per module; higher means more likely to be defective.
+    size : array-like
+        Each module's size, in lines or any other unit.
+    ranking : bool, default=False
+        Whether the score is the risk itself, and so is not divided by size.
+    ties : str, default="average"
+        With "average", modules of equal risk form one straight segment. "optimistic" reads them in the best order, and
+        "pessimistic" in the worst.
 
     Examples
     --------

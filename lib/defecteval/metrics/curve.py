@@ -18,9 +18,12 @@ class ThresholdCurve:
 
     Attributes
     ----------
-    scores : the distinct scores, rising.
-    tp : the number of defective modules flagged at each step.
-    fp : the number of clean modules flagged at each step.
+    scores : ndarray
+        The distinct scores, rising.
+    tp : ndarray
+        The number of defective modules flagged at each step.
+    fp : ndarray
+        The number of clean modules flagged at each step.
     """
 
     scores: np.ndarray
@@ -86,8 +89,10 @@ def threshold_curve(y: ArrayLike, score: ArrayLike) -> ThresholdCurve:
 
     Parameters
     ----------
-    y : the truth for each module: booleans, 0 and 1, or counts of defects.
-    score : one per module; higher means more likely to be defective.
+    y : array-like
+        The truth for each module: booleans, 0 and 1, or counts of defects.
+    score : array-like
+        One per module; higher means more likely to be defective.
 
     Examples
     --------

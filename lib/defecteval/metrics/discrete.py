@@ -17,10 +17,14 @@ class Confusion(NamedTuple):
 
     Attributes
     ----------
-    tp : true positives, the defective modules that are flagged.
-    fn : false negatives, the defective modules that are missed.
-    tn : true negatives, the clean modules that are not flagged.
-    fp : false positives, the clean modules that are flagged.
+    tp : int or ndarray
+        True positives, the defective modules that are flagged.
+    fn : int or ndarray
+        False negatives, the defective modules that are missed.
+    tn : int or ndarray
+        True negatives, the clean modules that are not flagged.
+    fp : int or ndarray
+        False positives, the clean modules that are flagged.
 
     Examples
     --------
@@ -95,9 +99,12 @@ def confusion(y: ArrayLike, score: ArrayLike, *, threshold: float = 0.5) -> Conf
 
     Parameters
     ----------
-    y : the truth for each module: booleans, 0 and 1, or counts of defects.
-    score : one per module; higher means more likely to be defective.
-    threshold : a score equal to it is not flagged.
+    y : array-like
+        The truth for each module: booleans, 0 and 1, or counts of defects.
+    score : array-like
+        One per module; higher means more likely to be defective.
+    threshold : float, default=0.5
+        A score equal to it is not flagged.
 
     Examples
     --------
@@ -105,6 +112,8 @@ def confusion(y: ArrayLike, score: ArrayLike, *, threshold: float = 0.5) -> Conf
     Confusion(tp=1, fn=1, tn=1, fp=1)
     """
     labels, scores = labels_and_scores(y, score)
+    if np.isnan(threshold):
+        raise InputError("threshold must be a number, got NaN.")
     flagged = scores > threshold
     tp, defective, n_flagged = (int(np.count_nonzero(mask)) for mask in (flagged & labels, labels, flagged))
     return Confusion(tp, defective - tp, len(labels) - defective - n_flagged + tp, n_flagged - tp)
@@ -115,12 +124,15 @@ def per_class(truth: ArrayLike, predicted: ArrayLike) -> pd.DataFrame:
 
     Parameters
     ----------
-    truth : each row's true class.
-    predicted : each row's predicted class.
+    truth : array-like
+        Each row's true class.
+    predicted : array-like
+        Each row's predicted class.
 
     Returns
     -------
-    A table with a row per class: `tp`, `fn`, `tn`, `fp`, and a column per measure.
+    DataFrame
+        A table with a row per class: `tp`, `fn`, `tn`, `fp`, and a column per measure.
     """
     actual, guessed = np.asarray(truth), np.asarray(predicted)
     if actual.shape != guessed.shape:

@@ -22,20 +22,7 @@ def _total(values: np.ndarray, chosen: np.ndarray) -> float:
 
 
 def choose_threshold(y: ArrayLike, risk: ArrayLike, *, rule: str = "nearest") -> float:
-    """Choose a threshold from *training* data.
-
-    Parameters
-    ----------
-    y : the truth for each training module: booleans, 0 and 1, or counts of defects.
-    risk : the model's value for each of them, such as `relative_risk` gives.
-    rule : "nearest" takes the ROC point nearest to (pf 0, recall 1). "balanced" takes the one where the two classes'
-        error rates are most alike.
-
-    Returns
-    -------
-    The threshold. It lies midway between two risks, and the lowest wins a tie. It is minus infinity if flagging all
-    wins, and NaN with one class only.
-    """
+    """Choose a threshold from *training* data."""
     require_one_of("rule", rule, ("nearest", "balanced"))
     curve = threshold_curve(y, risk)
     if not curve.has_both_classes:
@@ -49,13 +36,6 @@ def effort_reduction(y: ArrayLike, risk: ArrayLike, size: ArrayLike, *, threshol
     """The share of reading saved, against finding as many defects at random, by flagging risk > threshold.
 
     It is 1 - (share of code flagged) / (share of defects found).
-
-    Parameters
-    ----------
-    y : each module's count of defects, or 0 and 1 where the counts are not known.
-    risk : the model's value for each module, such as `relative_risk` gives.
-    size : each module's size, in lines or any other unit.
-    threshold : a module is flagged when its risk is above this. `choose_threshold` finds one.
 
     Examples
     --------
@@ -77,14 +57,6 @@ def cost_bound(
     One defect's cost, in lines reviewed, must lie above the flagged lines per defect found, and below the unflagged
     lines per defect missed. A bound is infinite when its side holds code but no defect, and undefined when it holds
     neither.
-
-    Parameters
-    ----------
-    y : each module's count of defects, or 0 and 1 where the counts are not known.
-    score : one per module; higher means more likely to be defective.
-    size : each module's size, in lines or any other unit.
-    upper : True for the upper bound, from the unflagged modules; False for the lower, from the flagged.
-    threshold : a module is flagged when its score is above this.
     """
     defects, flagged, sizes = _flagged(y, score, size, threshold)
     lines, count = _total(sizes, flagged != upper), _total(defects, flagged != upper)
@@ -99,10 +71,14 @@ def popt_notes(y: ArrayLike, score: ArrayLike, size: ArrayLike, *, threshold: fl
 
     Parameters
     ----------
-    y : each module's count of defects, or 0 and 1 where the counts are not known.
-    score : one per module; higher means more likely to be defective.
-    size : each module's size, in lines or any other unit.
-    threshold : a module is flagged when its score is above this.
+    y : array-like
+        Each module's count of defects, or 0 and 1 where the counts are not known.
+    score : array-like
+        One per module; higher means more likely to be defective.
+    size : array-like
+        Each module's size, in lines or any other unit.
+    threshold : float, default=0.5
+        A module is flagged when its score is above this.
     """
     defects, flagged, sizes = _flagged(y, score, size, threshold)
     if not defects.any() or not sizes.any():

@@ -77,12 +77,7 @@ def quietly() -> Iterator[None]:
 
 
 def from_logits(logits: np.ndarray) -> np.ndarray:
-    """Probabilities in the same order, even where different logits would round to one probability.
-
-    Parameters
-    ----------
-    logits : a NumPy array of log-odds, one per module.
-    """
+    """Probabilities in the same order, even where different logits would round to one probability."""
     probability = np.exp(-np.logaddexp(0, -logits))
     if np.abs(logits).max() < 25:
         return np.asarray(probability)

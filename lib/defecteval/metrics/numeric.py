@@ -7,36 +7,18 @@ from defecteval.metrics.inputs import as_vector, undefined
 
 
 def residuals(y: ArrayLike, estimate: ArrayLike) -> np.ndarray:
-    """Estimate minus actual value.
-
-    Parameters
-    ----------
-    y : each module's actual value, such as its count of defects.
-    estimate : the model's estimate for each module.
-    """
+    """Estimate minus actual value."""
     actual = as_vector("y", y)
     return np.asarray(as_vector("score", estimate, len(actual)) - actual)
 
 
 def absolute_errors(y: ArrayLike, estimate: ArrayLike) -> np.ndarray:
-    """The residuals' magnitudes.
-
-    Parameters
-    ----------
-    y : each module's actual value, such as its count of defects.
-    estimate : the model's estimate for each module.
-    """
+    """The residuals' magnitudes."""
     return np.asarray(np.abs(residuals(y, estimate)))
 
 
 def relative_errors(y: ArrayLike, estimate: ArrayLike) -> np.ndarray:
-    """The absolute errors divided by the actual value, for the modules whose actual value is not 0.
-
-    Parameters
-    ----------
-    y : each module's actual value, such as its count of defects.
-    estimate : the model's estimate for each module.
-    """
+    """The absolute errors divided by the actual value, for the modules whose actual value is not 0."""
     actual, errors = np.abs(as_vector("y", y)), absolute_errors(y, estimate)
     if not actual.any():
         return np.array([undefined("The relative error", "every actual value is 0")])
@@ -45,12 +27,6 @@ def relative_errors(y: ArrayLike, estimate: ArrayLike) -> np.ndarray:
 
 def pred(y: ArrayLike, estimate: ArrayLike, *, within: float = 0.3) -> float:
     """PRED(N): the share of relative errors that are at most `within`.
-
-    Parameters
-    ----------
-    y : each module's actual value, such as its count of defects.
-    estimate : the model's estimate for each module.
-    within : N as a share, so that 0.3 gives PRED(30). Modules whose actual value is 0 are left out.
 
     Examples
     --------
@@ -62,14 +38,7 @@ def pred(y: ArrayLike, estimate: ArrayLike, *, within: float = 0.3) -> float:
 
 
 def standardised_accuracy(y: ArrayLike, estimate: ArrayLike, *, training_mean: float) -> float:
-    """The percentage by which the mean absolute error is below that of always guessing the training mean.
-
-    Parameters
-    ----------
-    y : each module's actual value, such as its count of defects.
-    estimate : the model's estimate for each module.
-    training_mean : the mean of the actual values in the training data.
-    """
+    """The percentage by which the mean absolute error is below that of always guessing the training mean."""
     guessing = np.abs(as_vector("y", y) - training_mean).mean()
     if not guessing:
         return undefined("standardised_accuracy", "guessing the training mean makes no error")

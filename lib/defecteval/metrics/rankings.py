@@ -3,6 +3,19 @@
 import numpy as np
 
 
+def rank_by_size(baseline: str, size: np.ndarray) -> np.ndarray:
+    """The scores of a size baseline, from 0 to 1. It flags the modules above 0.5.
+
+    Parameters
+    ----------
+    baseline : str
+        "ManualDown", "ManualUp" or "ONE".
+    size : ndarray
+        Each module's size.
+    """
+    return {"ManualDown": manual_down, "ManualUp": manual_up, "ONE": one}[baseline](size)
+
+
 def manual_down(size: np.ndarray) -> np.ndarray:
     """Large modules first; flags the larger half."""
     return _spread(size, flags=0.5)

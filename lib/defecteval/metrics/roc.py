@@ -34,8 +34,10 @@ def auc(y: ArrayLike, score: ArrayLike) -> float:
 
     Parameters
     ----------
-    y : the truth for each module: booleans, 0 and 1, or counts of defects.
-    score : one per module; higher means more likely to be defective.
+    y : array-like
+        The truth for each module: booleans, 0 and 1, or counts of defects.
+    score : array-like
+        One per module; higher means more likely to be defective.
 
     Examples
     --------
@@ -50,12 +52,14 @@ def hosmer_label(value: float) -> str:
 
     Parameters
     ----------
-    value : an AUC.
+    value : float
+        An AUC.
 
     Returns
     -------
-    "outstanding" from 0.9, "excellent" from 0.8, "acceptable" from 0.7, "poor" above 0.5, "random" at 0.5, and "worse
-    than random" below. NaN is "undefined".
+    str
+        "outstanding" from 0.9, "excellent" from 0.8, "acceptable" from 0.7, "poor" above 0.5, "random" at 0.5, and
+        "worse than random" below. NaN is "undefined".
 
     Examples
     --------
@@ -81,13 +85,17 @@ def auc_interval(y: ArrayLike, score: ArrayLike, *, confidence: float = 0.95) ->
 
     Parameters
     ----------
-    y : the truth for each module: booleans, 0 and 1, or counts of defects.
-    score : one per module; higher means more likely to be defective.
-    confidence : the level of the interval; 0.95 gives a 95% interval.
+    y : array-like
+        The truth for each module: booleans, 0 and 1, or counts of defects.
+    score : array-like
+        One per module; higher means more likely to be defective.
+    confidence : float, default=0.95
+        The level of the interval; 0.95 gives a 95% interval.
 
     Returns
     -------
-    A named tuple of `auc`, `low`, `high` and `variance`. The last three are NaN without two modules of each class.
+    tuple
+        A named tuple of `auc`, `low`, `high` and `variance`. The last three are NaN without two modules of each class.
     """
     if not 0 < confidence < 1:
         raise InputError(f"confidence must lie between 0 and 1, got {confidence!r}.")
@@ -125,12 +133,15 @@ def delong_test(y: ArrayLike, score_a: ArrayLike, score_b: ArrayLike) -> AucTest
 
     Parameters
     ----------
-    y : the truth for each module: booleans, 0 and 1, or counts of defects.
-    score_a, score_b : the scores of models A and B for the same modules.
+    y : array-like
+        The truth for each module: booleans, 0 and 1, or counts of defects.
+    score_a, score_b : array-like
+        The scores of models A and B for the same modules.
 
     Returns
     -------
-    A named tuple of `difference` (A's AUC minus B's), `z` and `p`. All are NaN without two modules of each class.
+    tuple
+        A named tuple of `difference` (A's AUC minus B's), `z` and `p`. All are NaN without two modules of each class.
     """
     labels, a = labels_and_scores(y, score_a)
     b = labels_and_scores(y, score_b)[1]
@@ -155,13 +166,16 @@ def bisector_position(y: ArrayLike, score: ArrayLike) -> str:
 
     Parameters
     ----------
-    y : the truth for each module: booleans, 0 and 1, or counts of defects.
-    score : one per module; higher means more likely to be defective.
+    y : array-like
+        The truth for each module: booleans, 0 and 1, or counts of defects.
+    score : array-like
+        One per module; higher means more likely to be defective.
 
     Returns
     -------
-    "above" (all are), "on" (all are), "touches" (none is below), "crosses", or "below" (none is above). With one class
-    it is "undefined".
+    str
+        "above" (all are), "on" (all are), "touches" (none is below), "crosses", or "below" (none is above). With one
+        class it is "undefined".
     """
     curve = threshold_curve(y, score)
     if not curve.has_both_classes:
@@ -178,12 +192,15 @@ def dominance_matrix(y: ArrayLike, scores: ArrayLike) -> np.ndarray:
 
     Parameters
     ----------
-    y : the truth for each module: booleans, 0 and 1, or counts of defects.
-    scores : one row of scores per model.
+    y : array-like
+        The truth for each module: booleans, 0 and 1, or counts of defects.
+    scores : array-like
+        One row of scores per model.
 
     Returns
     -------
-    A square array of booleans. Cell [i, j] says whether row i's ROC curve is nowhere below row j's, and not equal.
+    ndarray
+        A square array of booleans. Cell [i, j] says whether row i's ROC curve is nowhere below row j's, and not equal.
     """
     # A ROC curve passes each number of flagged modules once, so its true positives there describe it.
     curves = [threshold_curve(y, score) for score in np.asarray(scores)]
@@ -205,7 +222,9 @@ def dominates(y: ArrayLike, score_a: ArrayLike, score_b: ArrayLike) -> bool:
 
     Parameters
     ----------
-    y : the truth for each module: booleans, 0 and 1, or counts of defects.
-    score_a, score_b : the scores of models A and B for the same modules.
+    y : array-like
+        The truth for each module: booleans, 0 and 1, or counts of defects.
+    score_a, score_b : array-like
+        The scores of models A and B for the same modules.
     """
     return bool(dominance_matrix(y, [labels_and_scores(y, score)[1] for score in (score_a, score_b)])[0, 1])

@@ -13,8 +13,9 @@ from defecteval.metrics import effort, roc
 from defecteval.metrics.alberg import AlbergCurve, relative_risk
 from defecteval.metrics.curve import ThresholdCurve, threshold_curve
 from defecteval.metrics.discrete import Confusion, confusion
+from defecteval.metrics.inputs import from_logits
 
-KINDS = ("probabilities", "counts", "ranking")
+KINDS = ("probabilities", "counts", "margins", "ranking")
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,22 +26,30 @@ class Scored:
 
     Attributes
     ----------
-    y : the truth for each module: booleans, 0 and 1, or counts of defects.
-    score : one per module; higher means more likely to be defective.
-    size : each module's size. Only the effort-aware measures need it.
-    threshold : a module is flagged when its score is above this. With None the scores are not cut anywhere.
-    kind : "probabilities", "counts" or "ranking"; or "unknown", which has no effort measures, for a file's scores.
-    training : a `Scored` of the same model on its training data, if there is one.
-    order : a ready-made order for the effort measures, as a value per module. The highest is read first.
+    y : array-like
+        The truth for each module: booleans, 0 and 1, or counts of defects.
+    score : array-like
+        One per module; higher means more likely to be defective.
+    size : array-like
+        Each module's size. Only the effort-aware measures need it.
+    threshold : float
+        A module is flagged when its score is above this. With None the scores are not cut anywhere.
+    kind : str
+        "probabilities", "counts", "margins" or "ranking". A file's scores may be "unknown", and have no effort
+        measures.
+    training : Scored
+        A `Scored` of the same model on its training data, if there is one.
+    order : array-like
+        A ready-made order for the effort measures, as a value per module. The highest is read first.
     """
 
     y: Any
     score: Any
     size: Any = None
-    threshold: float | None = 0.5  # None: the scores are not cut anywhere
-    kind: str = "probabilities"  # one of KINDS, or "unknown" where a file's scores give only an order
-    training: Any = None  # a Scored of the same model on its training data
-    order: Any = None  # a ready-made order for the effort measures
+    threshold: float | None = 0.5
+    kind: str = "probabilities"
+    training: Any = None
+    order: Any = None
 
     def __len__(self) -> int:
         return len(self.score)
@@ -61,6 +70,16 @@ class Scored:
     @property
     def cut(self) -> float:
         return np.inf if self.threshold is None else self.threshold
+
+    def cut_at(self, threshold: float | None) -> "Scored":
+        """The same scores, flagged above this probability or count. A ranking keeps its own threshold."""
+        if threshold is None or self.kind in ("ranking", "unknown"):
+            return self
+        if np.isnan(threshold) or (self.kind != "counts" and not 0 <= threshold <= 1):
+            raise InputError(f"threshold is a probability and must lie in [0, 1], got {threshold!r}.")
+        with np.errstate(divide="ignore"):
+            cut = np.log(threshold) - np.log1p(-threshold) if self.kind == "margins" else threshold
+        return replace(self, threshold=float(cut))
 
     @cached_property
     def curve(self) -> ThresholdCurve:
@@ -87,7 +106,11 @@ class Scored:
         """The order in which modules are read: by score per line, unless the scores are an order already."""
         if self.order is not None:
             return self.order
-        return self.score if self.kind == "ranking" else relative_risk(self.score, self.sizes)
+        if self.kind == "ranking":
+            return self.score
+        if self.kind == "counts":  # a regressor may estimate fewer than none
+            return np.copysign(relative_risk(np.abs(self.score), self.sizes), self.score)
+        return relative_risk(from_logits(self.score) if self.kind == "margins" else self.score, self.sizes)
 
     @cached_property
     def alberg(self) -> AlbergCurve:

@@ -25,13 +25,20 @@ class Measure:
 
     Attributes
     ----------
-    name : such as "mcc". In a family such as "ce_N", N stands for a percentage.
-    label : its name in figures and tables.
-    better : "higher", "lower" or "neither".
-    needs : what it needs beyond labels and scores, such as "a threshold" or "sizes".
-    bounds : its lowest and highest possible values.
-    meaning : a one-line definition.
-    compute : the function behind it. It takes a `Scored`; in a family, N as a share comes first.
+    name : str
+        Such as "mcc". In a family such as "ce_N", N stands for a percentage.
+    label : str
+        Its name in figures and tables.
+    better : str
+        "higher", "lower" or "neither".
+    needs : str
+        What it needs beyond labels and scores, such as "a threshold" or "sizes".
+    bounds : tuple
+        Its lowest and highest possible values.
+    meaning : str
+        A one-line definition.
+    compute : callable
+        The function behind it. It takes a `Scored`; in a family, N as a share comes first.
     """
 
     name: str  # in a family, N stands for a percentage
@@ -50,6 +57,8 @@ class Measure:
             return undefined(self.name, "the scores have no threshold")
         if "sizes" in self.needs and scored.kind == "unknown":
             return undefined(self.name, "it is not known what the scores are")
+        if "counts" in self.needs and scored.kind == "margins":
+            return undefined(self.name, "margins are no counts")
         if "training" in self.needs and scored.training is None:
             return undefined(self.name, "there are no scores for the training rows")
         return float(self.compute(scored))
@@ -185,18 +194,26 @@ def measure(
 
     Parameters
     ----------
-    name : from `measure_table()`, with a percentage in place of N, as in "ce_20".
-    y : the truth for each module: booleans, 0 and 1, or counts of defects.
-    score : one per module: a probability, an estimated count of defects, or a ranking.
-    size : each module's size. Only the effort-aware measures need it.
-    threshold : a module is flagged when its score is above this.
-    ranking : whether the scores are a ready-made order, and so are not divided by size.
-    training : a `Scored` of the same model on its training data, as `er_nearest`, `er_balanced` and
-        `standardised_accuracy` need.
+    name : str
+        From `measure_table()`, with a percentage in place of N, as in "ce_20".
+    y : array-like
+        The truth for each module: booleans, 0 and 1, or counts of defects.
+    score : array-like
+        One per module: a probability, an estimated count of defects, or a ranking.
+    size : array-like, optional
+        Each module's size. Only the effort-aware measures need it.
+    threshold : float, default=0.5
+        A module is flagged when its score is above this.
+    ranking : bool, default=False
+        Whether the scores are a ready-made order, and so are not divided by size.
+    training : Scored, optional
+        A `Scored` of the same model on its training data, as `er_nearest`, `er_balanced` and `standardised_accuracy`
+        need.
 
     Returns
     -------
-    A number. Where the measure is undefined it is NaN, with an `UndefinedMeasureWarning`.
+    float
+        A number. Where the measure is undefined it is NaN, with an `UndefinedMeasureWarning`.
 
     Examples
     --------

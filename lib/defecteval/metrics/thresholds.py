@@ -35,7 +35,8 @@ def coverage(ranges: np.ndarray) -> float:
 
     Parameters
     ----------
-    ranges : an array with one [low, high] per row, as `better_than_random` gives it.
+    ranges : ndarray
+        An array with one [low, high] per row, as `better_than_random` gives it.
     """
     return float((ranges[:, 1] - ranges[:, 0]).sum())
 
@@ -45,13 +46,17 @@ def better_than_random(y: ArrayLike, score: ArrayLike, *, rate: str = "both") ->
 
     Parameters
     ----------
-    y : the truth for each module: booleans, 0 and 1, or counts of defects.
-    score : one per module, from 0 to 1; higher means more likely to be defective.
-    rate : "tpr" asks for recall (TPR) >= 1 - t, "fpr" for a false alarm rate (FPR) <= 1 - t, and "both" for both.
+    y : array-like
+        The truth for each module: booleans, 0 and 1, or counts of defects.
+    score : array-like
+        One per module, from 0 to 1; higher means more likely to be defective.
+    rate : str, default="both"
+        "tpr" asks for recall (TPR) >= 1 - t, "fpr" for a false alarm rate (FPR) <= 1 - t, and "both" for both.
 
     Returns
     -------
-    The ranges of the threshold, as an array with one [low, high] per row. With one class only it is [[nan, nan]].
+    ndarray
+        The ranges of the threshold, as an array with one [low, high] per row. With one class only it is [[nan, nan]].
 
     Examples
     --------
@@ -71,14 +76,6 @@ def beats_random(curve: ThresholdCurve, rate: str = "both") -> np.ndarray:
     return _merged(low, high)
 
 
-def chance_share(curve: ThresholdCurve) -> float:
-    """The share of thresholds at which the same scores would beat the random model with the labels shuffled."""
-    t = (np.arange(2000) + 0.5) / 2000
-    flagged, defective, clean = curve.at(t).tp + curve.at(t).fp, curve.n_defective, curve.n_clean
-    tp = np.random.default_rng(0).hypergeometric(defective, clean, flagged)
-    return float(((tp >= (1 - t) * defective) & (flagged - tp <= (1 - t) * clean)).mean())
-
-
 def always_better_than_random(
     y: ArrayLike, score: ArrayLike, *, at: str | tuple[float, float] = "continuum"
 ) -> bool | float:
@@ -86,14 +83,18 @@ def always_better_than_random(
 
     Parameters
     ----------
-    y : the truth for each module: booleans, 0 and 1, or counts of defects.
-    score : one per module, from 0 to 1; higher means more likely to be defective.
-    at : the thresholds to check: "continuum" (every t between 0 and 1), "midpoints" (between neighbouring distinct
+    y : array-like
+        The truth for each module: booleans, 0 and 1, or counts of defects.
+    score : array-like
+        One per module, from 0 to 1; higher means more likely to be defective.
+    at : str or tuple, default="continuum"
+        The thresholds to check: "continuum" (every t between 0 and 1), "midpoints" (between neighbouring distinct
         scores) or a range (low, high) of one's own, ends included.
 
     Returns
     -------
-    True or False; with one class only, NaN.
+    bool or float
+        True or False; with one class only, NaN.
     """
     curve = threshold_curve(y, score)
     require_probabilities(curve.scores[0], curve.scores[-1])
@@ -121,12 +122,15 @@ def perfect_range(y: ArrayLike, score: ArrayLike) -> np.ndarray:
 
     Parameters
     ----------
-    y : the truth for each module: booleans, 0 and 1, or counts of defects.
-    score : one per module, from 0 to 1; higher means more likely to be defective.
+    y : array-like
+        The truth for each module: booleans, 0 and 1, or counts of defects.
+    score : array-like
+        One per module, from 0 to 1; higher means more likely to be defective.
 
     Returns
     -------
-    The ranges of the threshold, as an array with one [low, high] per row. With one class only it is [[nan, nan]].
+    ndarray
+        The ranges of the threshold, as an array with one [low, high] per row. With one class only it is [[nan, nan]].
     """
     return acceptable_range(y, score, min_tpr=1, max_fpr=0)
 
@@ -136,14 +140,19 @@ def acceptable_range(y: ArrayLike, score: ArrayLike, *, min_tpr: float, max_fpr:
 
     Parameters
     ----------
-    y : the truth for each module: booleans, 0 and 1, or counts of defects.
-    score : one per module, from 0 to 1; higher means more likely to be defective.
-    min_tpr : the lowest acceptable recall, from 0 to 1.
-    max_fpr : the highest acceptable false alarm rate, from 0 to 1.
+    y : array-like
+        The truth for each module: booleans, 0 and 1, or counts of defects.
+    score : array-like
+        One per module, from 0 to 1; higher means more likely to be defective.
+    min_tpr : float
+        The lowest acceptable recall, from 0 to 1.
+    max_fpr : float
+        The highest acceptable false alarm rate, from 0 to 1.
 
     Returns
     -------
-    The ranges of the threshold, as an array with one [low, high] per row. With one class only it is [[nan, nan]].
+    ndarray
+        The ranges of the threshold, as an array with one [low, high] per row. With one class only it is [[nan, nan]].
     """
     if not (0 <= min_tpr <= 1 and 0 <= max_fpr <= 1):
         raise InputError(f"min_tpr and max_fpr must lie in [0, 1], got {min_tpr!r} and {max_fpr!r}.")
@@ -171,18 +180,18 @@ def compare_thresholds(y: ArrayLike, score_a: ArrayLike, score_b: ArrayLike) -> 
 
     Parameters
     ----------
-    y : the truth for each module: booleans, 0 and 1, or counts of defects.
-    score_a, score_b : the scores of models A and B for the same modules, from 0 to 1.
+    y : array-like
+        The truth for each module: booleans, 0 and 1, or counts of defects.
+    score_a, score_b : array-like
+        The scores of models A and B for the same modules, from 0 to 1.
 
     Returns
     -------
-    A dictionary of ranges, each an array with one [low, high] per row: where "a" or "b" wins, where they "trade_off"
-    (each is better in one rate), and where they are "equal".
+    dict
+        A dictionary of ranges, each an array with one [low, high] per row: where "a" or "b" wins, where they
+        "trade_off" (each is better in one rate), and where they are "equal".
     """
-    return compare_curves(threshold_curve(y, score_a), threshold_curve(y, score_b))
-
-
-def compare_curves(first: ThresholdCurve, second: ThresholdCurve) -> dict[str, np.ndarray]:
+    first, second = threshold_curve(y, score_a), threshold_curve(y, score_b)
     edges, (a, b) = _common_steps(first, second)
     more_found, more_alarms = first.tp[a] - second.tp[b], first.fp[a] - second.fp[b]
     a_leads, b_leads = (more_found > 0) | (more_alarms < 0), (more_found < 0) | (more_alarms > 0)
@@ -205,12 +214,16 @@ def always_better_matrix(y: ArrayLike, scores: ArrayLike) -> np.ndarray:
 
     Parameters
     ----------
-    y : the truth for each module: booleans, 0 and 1, or counts of defects.
-    scores : one row of scores per model, from 0 to 1.
+    y : array-like
+        The truth for each module: booleans, 0 and 1, or counts of defects.
+    scores : array-like
+        One row of scores per model, from 0 to 1.
 
     Returns
     -------
-    A square array of booleans. Cell [i, j] says whether row i is at no threshold worse than row j, and at some better.
+    ndarray
+        A square array of booleans. Cell [i, j] says whether row i is at no threshold worse than row j, and at some
+        better.
     """
     profiles = []
     for row in np.asarray(scores):
@@ -225,12 +238,15 @@ def always_better(y: ArrayLike, score_a: ArrayLike, score_b: ArrayLike) -> bool 
 
     Parameters
     ----------
-    y : the truth for each module: booleans, 0 and 1, or counts of defects.
-    score_a, score_b : the scores of models A and B for the same modules, from 0 to 1.
+    y : array-like
+        The truth for each module: booleans, 0 and 1, or counts of defects.
+    score_a, score_b : array-like
+        The scores of models A and B for the same modules, from 0 to 1.
 
     Returns
     -------
-    True or False; with one class only, NaN.
+    bool or float
+        True or False; with one class only, NaN.
     """
     labels, a = labels_and_scores(y, score_a)
     if labels.all() or not labels.any():
@@ -243,8 +259,10 @@ def cost(matrix: Confusion, *, miss: float, false_alarm: float) -> np.ndarray:
 
     Parameters
     ----------
-    matrix : a `Confusion`. If it holds arrays, there is a cost for each position.
-    miss, false_alarm : the cost of one missed defective module, and that of one clean module flagged.
+    matrix : Confusion
+        A `Confusion`. If it holds arrays, there is a cost for each position.
+    miss, false_alarm : float
+        The cost of one missed defective module, and that of one clean module flagged.
     """
     if not (miss >= 0 and false_alarm >= 0):
         raise InputError(f"miss and false_alarm must not be negative, got {miss!r} and {false_alarm!r}.")
@@ -258,8 +276,10 @@ def net_benefit(matrix: Confusion, ratio: float) -> np.ndarray:
 
     Parameters
     ----------
-    matrix : a `Confusion`. If it holds arrays, there is a value for each position.
-    ratio : the cost of a false alarm divided by that of a missed defective module.
+    matrix : Confusion
+        A `Confusion`. If it holds arrays, there is a value for each position.
+    ratio : float
+        The cost of a false alarm divided by that of a missed defective module.
 
     Examples
     --------
@@ -276,13 +296,17 @@ def cost_curve(
 
     Parameters
     ----------
-    y : the truth for each module: booleans, 0 and 1, or counts of defects.
-    score : one per module, from 0 to 1; higher means more likely to be defective.
-    miss, false_alarm : the cost of one missed defective module, and that of one clean module flagged.
+    y : array-like
+        The truth for each module: booleans, 0 and 1, or counts of defects.
+    score : array-like
+        One per module, from 0 to 1; higher means more likely to be defective.
+    miss, false_alarm : float
+        The cost of one missed defective module, and that of one clean module flagged.
 
     Returns
     -------
-    Two arrays: the edges of the steps, from 0 to 1, and the total cost on each step. The first is one longer.
+    tuple
+        Two arrays: the edges of the steps, from 0 to 1, and the total cost on each step. The first is one longer.
     """
     curve = threshold_curve(y, score)
     edges, (step,) = _common_steps(curve)
@@ -296,13 +320,17 @@ def cheapest_ranges(
 
     Parameters
     ----------
-    y : the truth for each module: booleans, 0 and 1, or counts of defects.
-    scores : each model's scores from 0 to 1, by name.
-    miss, false_alarm : the cost of one missed defective module, and that of one clean module flagged.
+    y : array-like
+        The truth for each module: booleans, 0 and 1, or counts of defects.
+    scores : dict
+        Each model's scores from 0 to 1, by name.
+    miss, false_alarm : float
+        The cost of one missed defective module, and that of one clean module flagged.
 
     Returns
     -------
-    For each name, an array with one [low, high] per row.
+    dict
+        For each name, an array with one [low, high] per row.
     """
     curves = [threshold_curve(y, score) for score in scores.values()]
     edges, steps = _common_steps(*curves)
@@ -317,23 +345,12 @@ def ranges_in_words(ranges: np.ndarray, most: int = 4) -> str:
 
     Parameters
     ----------
-    ranges : an array with one [low, high] per row, as `better_than_random` gives it.
-    most : how many ranges to name.
+    ranges : ndarray
+        An array with one [low, high] per row, as `better_than_random` gives it.
+    most : int, default=4
+        How many ranges to name.
     """
     ranges = _merged(*ranges.round(3).T)
     widest = sorted(ranges[np.argsort(ranges[:, 0] - ranges[:, 1], kind="stable")[:most]].tolist())
     named = ", ".join(f"{low:.3f} to {high:.3f}" for low, high in widest) or "nowhere"
     return named if len(ranges) <= most else f"{named} and {len(ranges) - most:,} narrower range(s)"
-
-
-def held_by_most(ranges: list[np.ndarray], weights: list[float]) -> np.ndarray:
-    """The thresholds that lie within more than half of the sets of ranges, by weight."""
-    if len(ranges) == 1:
-        return ranges[0]
-    ends = np.concatenate([each.ravel() for each in ranges])
-    steps = np.concatenate(
-        [np.tile([weight, -weight], len(each)) for each, weight in zip(ranges, weights, strict=True)]
-    )
-    edges, at = np.unique(ends, return_inverse=True)
-    most = np.bincount(at, steps, len(edges)).cumsum() > sum(weights) / 2 + 1e-9
-    return np.asarray(edges[np.diff(most, prepend=False)].reshape(-1, 2))

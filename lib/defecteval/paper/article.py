@@ -20,7 +20,6 @@ def _output(name: str) -> Path:
     """A file below figures/: of the paper being built or, if that did not run its notebook, of the paper itself."""
     context = run.current()
     paths = [folder / "figures" / name for folder in (context.paper, context.records.parent)]
-    run.note_read(paths[0])
     if not (found := [path for path in paths if path.exists()]):
         raise InputError(f"The index needs figures/{name}. Run the notebook that makes it.")
     return found[0]
@@ -51,9 +50,12 @@ def show_figure(name: str, caption: str) -> None:
 
 
 def show_table(frame: pd.DataFrame, caption: str, *, digits: int = 2) -> None:
-    head, body, numeric, _ = tables.grid(frame, digits)
-    rule = ["--:" if is_number else ":--" for is_number in numeric]
-    rows = [map(escaping.markdown, head[-1]), rule, *(map(escaping.markdown, row) for row in body)]
+    shown = tables.cells(frame, digits)
+    rule = ["--:" if is_number else ":--" for is_number in tables.numeric(frame)]
+    head, *body = (
+        [*map(escaping.markdown, row)] for row in (shown.columns.get_level_values(-1), *shown.to_numpy())
+    )
+    rows = [head, rule, *body]
     write(f"{caption}\n\n" + "\n".join(f"| {' | '.join(row)} |" for row in rows))
 
 
@@ -64,7 +66,6 @@ def contents() -> str:
         lines.append(f"### {escaping.markdown(title)}")
         for path in paths:
             answer = context.paper / "figures" / path.stem / run.FINDING
-            run.note_read(answer)
             link = f"[{escaping.markdown(Notebook(path).numbered_title)}]({quote(path.name)})"
             lines.append(f"**{link}** {finding(path.stem) if answer.exists() else ''}")
     return "\n\n".join(lines)

@@ -72,7 +72,6 @@ def execute(path: Path, parameters: Mapping[str, Any], run: Run, variables: Mapp
             kernel_manager_class=_kernel_manager(environment, path.parent),
             extra_arguments=[
                 "--IPKernelApp.capture_fd_output=False",
-                "--IPKernelApp.exec_lines=__import__('importlib').import_module('defecteval.run').watch_reads()",
                 "--HistoryManager.enabled=False",
                 "--log-level=CRITICAL",
             ],

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-# Only released packages: the library and the user's modules are imported anew, and so are watched for changes.
+# Only released packages: the library and the user's modules are imported anew.
 PRELOADED = [
     "fontTools.subset",
     "ipykernel.kernelapp",

@@ -15,7 +15,7 @@ from defecteval import files
 from defecteval.errors import DataUnavailable, DefectevalError, InputError
 from defecteval.paper import kernels, layout
 from defecteval.paper.notebook import Notebook
-from defecteval.paper.stamps import Stamp, shared_inputs
+from defecteval.paper.stamps import Stamp, digest_of, is_sealed, seal, software
 from defecteval.reading import download
 from defecteval.run import Run
 
@@ -55,13 +55,19 @@ class Build:
         self.variables["PYTHONPATH"] = os.pathsep.join(
             filter(None, [str(self.home / "notebooks"), os.environ.get("PYTHONPATH")])
         )
-        shared = (shared_inputs(), missing)
+        shared: tuple[Any, ...] = (software(), missing, missing and digest_of(self.home / "results"))
 
         with self._lock():
             ran = self._run_all([n for n in self.notebooks if n.name != layout.INDEX], shared)
             names = [path.stem for path in layout.notebooks_in(self.out / "notebooks")]
             layout.join_scorecards(self.out / "figures", names)
-            ran += self._run_all([n for n in self.notebooks if n.name == layout.INDEX], (shared, names))
+            quoted = [
+                self.home / "docs",
+                *(self.out / "figures" / name for name in names if name != layout.INDEX),
+            ]
+            titles = [Notebook(path).title for path in layout.notebooks_in(self.out / "notebooks")]
+            shared += (digest_of(*quoted), titles, layout.parts(self.out, self.home).keys(), names)
+            ran += self._run_all([n for n in self.notebooks if n.name == layout.INDEX], shared)
         figures = os.path.relpath(self.out / "figures")
         replayed = (
             f"{absent}, so its results were replayed from results/, not recomputed. " if missing else ""
@@ -81,11 +87,13 @@ class Build:
             ) from error
 
     def _run_all(self, notebooks: Sequence[Notebook], shared: Any) -> int:
-        stamps = {
-            n: Stamp(self.out / ".build" / f"{n.name}.json", n.cells, self.notebooks[n], shared)
+        stamps = {n: Stamp(self.out, n.name, n.cells, seal(n), self.notebooks[n], shared) for n in notebooks}
+        # Parameters can name any file, so a notebook that is given some has inputs that no seal covers.
+        due = [
+            n
             for n in notebooks
-        }
-        due = [notebook for notebook in notebooks if self.force or not stamps[notebook].is_current]
+            if self.force or self.notebooks[n] or not (is_sealed(n) and stamps[n].is_current)
+        ]
         if not due:
             return 0
         kernels.warm_up()
@@ -145,8 +153,6 @@ class Build:
             raise DefectevalError(
                 f"{notebook.path.name} was edited while it ran, and is left as it is. Run it again."
             )
-        log = stage / "read.log"
-        read = set(map(Path, log.read_text("utf-8").splitlines())) if log.exists() else set()
         moves = {
             path: self.out / path.relative_to(stage)
             for path in sorted(stage.glob("*/**/*.*"))
@@ -161,5 +167,5 @@ class Build:
         for staged, target in changed.items():
             target.parent.mkdir(parents=True, exist_ok=True)
             staged.replace(target)
-        stamp.save(read, moves.values())
+        stamp.save(moves.values())
         shutil.rmtree(stage)

@@ -10,5 +10,5 @@ from defecteval.plots.results import (
     pareto,
     scott_knott,
 )
-from defecteval.plots.style import GREY, axis_label, colours, panels, shared_legend
+from defecteval.plots.style import GREY, PAGE, SETTINGS, axis_label, colours, panels, shared_legend
 from defecteval.plots.thresholds import by_threshold, cost, rates, roc

@@ -31,12 +31,18 @@ def over_time(
 
     Parameters
     ----------
-    results : from `evaluate` or `measure`, on time-aware splits.
-    measure : the name of one, such as "auc".
-    bands : whether to draw the bands.
-    repeats : whether to count a pair of training and test sets that only repeats an earlier one of its configuration.
-    palette : colours by name, in place of the usual ones.
-    ax : the matplotlib axes to draw on; by default a new figure's. It is returned.
+    results : DataFrame
+        From `evaluate` or `measure`, on time-aware splits.
+    measure : str
+        The name of one, such as "auc".
+    bands : bool, default=True
+        Whether to draw the bands.
+    repeats : bool, default=False
+        Whether to count a pair of training and test sets that only repeats an earlier one of its configuration.
+    palette : dict, optional
+        Colours by name, in place of the usual ones.
+    ax : Axes, optional
+        The matplotlib axes to draw on; by default a new figure's. It is returned.
     """
     if "split_date" not in results:
         raise InputError("over_time needs results from time-aware splits, which have a split_date.")
@@ -60,7 +66,8 @@ def date_axis(ax: Axes) -> None:
 
     Parameters
     ----------
-    ax : a matplotlib axes with dates along x. It is changed in place.
+    ax : Axes
+        A matplotlib axes with dates along x. It is changed in place.
     """
     locator = AutoDateLocator(minticks=3, maxticks=7)
     ax.xaxis.set_major_locator(locator)
@@ -80,12 +87,18 @@ def intervals(
 
     Parameters
     ----------
-    table : with the columns `low` and `high`, and the two named below.
-    value : the column of the dots: "mean" for a summary, "difference" for a comparison.
-    label : the column that names the rows.
-    reference : where to draw a dashed line, such as 0 for differences.
-    palette : colours by name, in place of the usual ones.
-    ax : the matplotlib axes to draw on; by default a new figure's. It is returned.
+    table : DataFrame
+        With the columns `low` and `high`, and the two named below.
+    value : str, default="mean"
+        The column of the dots: "mean" for a summary, "difference" for a comparison.
+    label : str, default="technique"
+        The column that names the rows.
+    reference : float, optional
+        Where to draw a dashed line, such as 0 for differences.
+    palette : dict, optional
+        Colours by name, in place of the usual ones.
+    ax : Axes, optional
+        The matplotlib axes to draw on; by default a new figure's. It is returned.
     """
     ax = axes_or_new(ax, height=0.7 + 0.2 * len(table))
     colour, place = table[label].map(colours(table[label], palette)).tolist(), np.arange(len(table))
@@ -105,8 +118,10 @@ def critical_difference(test: Friedman, *, ax: Axes | None = None) -> Axes:
 
     Parameters
     ----------
-    test : from `stats.friedman`.
-    ax : the matplotlib axes to draw on; by default a new figure's. It is returned.
+    test : Friedman
+        From `stats.friedman`.
+    ax : Axes, optional
+        The matplotlib axes to draw on; by default a new figure's. It is returned.
     """
     from scikit_posthocs import critical_difference_diagram
 
@@ -137,9 +152,12 @@ def scott_knott(results: pd.DataFrame, measure: str, *, ax: Axes | None = None) 
 
     Parameters
     ----------
-    results : from `evaluate` or `measure`.
-    measure : the name of one, such as "auc".
-    ax : the matplotlib axes to draw on; by default a new figure's. It is returned.
+    results : DataFrame
+        From `evaluate` or `measure`.
+    measure : str
+        The name of one, such as "auc".
+    ax : Axes, optional
+        The matplotlib axes to draw on; by default a new figure's. It is returned.
     """
     import seaborn as sns
 
@@ -164,8 +182,10 @@ def pareto(goals: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
 
     Parameters
     ----------
-    goals : a row per technique and exactly two columns of measures, as `stats.means` gives them.
-    ax : the matplotlib axes to draw on; by default a new figure's. It is returned.
+    goals : DataFrame
+        A row per technique and exactly two columns of measures, as `stats.means` gives them.
+    ax : Axes, optional
+        The matplotlib axes to draw on; by default a new figure's. It is returned.
     """
     if goals.shape[1] != 2:
         raise InputError(f"goals must have two columns to be drawn, got {goals.shape[1]}.")
@@ -214,11 +234,14 @@ def alberg(
 
     Parameters
     ----------
-    curves : for each name, `(curve.code, curve.found)` of a `metrics.AlbergCurve`. One called "Optimal" is drawn
-        dotted.
-    cutoff : the share of the code at which to draw a vertical line.
-    palette : colours by name, in place of the usual ones.
-    ax : the matplotlib axes to draw on; by default a new figure's. It is returned.
+    curves : dict
+        For each name, `(curve.code, curve.found)` of a `metrics.AlbergCurve`. One called "Optimal" is drawn dotted.
+    cutoff : float, default=0.2
+        The share of the code at which to draw a vertical line.
+    palette : dict, optional
+        Colours by name, in place of the usual ones.
+    ax : Axes, optional
+        The matplotlib axes to draw on; by default a new figure's. It is returned.
     """
     ax = axes_or_new(ax)
     ax.plot([0, 1], [0, 1], color=GREY, ls="--", lw=0.8, label="Random")

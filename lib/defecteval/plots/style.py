@@ -1,6 +1,5 @@
 """One look for every figure, and one colour for each technique."""
 
-import io
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -12,7 +11,6 @@ from defecteval.metrics.table import find
 
 Palette = Mapping[str, str] | None
 COLUMN, PAGE = 3.4, 7.0  # inches
-DPI = 170
 GREY = "#777777"
 # From palettes made for colour-blind readers: Okabe and Ito's, Paul Tol's and ColorBrewer's.
 _FIXED = {
@@ -54,8 +52,10 @@ def colours(names: Iterable[str], palette: Palette = None) -> dict[str, str]:
 
     Parameters
     ----------
-    names : of techniques or models.
-    palette : colours by name, in place of the usual ones.
+    names : list of str
+        Of techniques or models.
+    palette : dict, optional
+        Colours by name, in place of the usual ones.
     """
     fixed = {**_FIXED, **(palette or {})}
     names = list(dict.fromkeys(names))
@@ -70,7 +70,8 @@ def axis_label(measure: str) -> str:
 
     Parameters
     ----------
-    measure : the name of one. Any other text is shown as it is.
+    measure : str
+        The name of one. Any other text is shown as it is.
 
     Examples
     --------
@@ -93,14 +94,19 @@ def panels(
 
     Parameters
     ----------
-    rows, columns : the grid of panels.
-    width : in inches; by default 3.4 for one column of panels, and 7 for more.
-    height : in inches; by default it follows from the width and the grid.
-    options : passed to `plt.subplots`, such as `sharey=True`.
+    rows, columns : int, default=1
+        The grid of panels.
+    width : float, optional
+        In inches; by default 3.4 for one column of panels, and 7 for more.
+    height : float, optional
+        In inches; by default it follows from the width and the grid.
+    **options
+        Passed to `plt.subplots`, such as `sharey=True`.
 
     Returns
     -------
-    The figure, and its axes or array of axes.
+    tuple
+        The figure, and its axes or array of axes.
     """
     import matplotlib.pyplot as plt
     import seaborn as sns
@@ -120,8 +126,10 @@ def shared_legend(figure: Figure, *, columns: int = 5) -> None:
 
     Parameters
     ----------
-    figure : from `panels`.
-    columns : how many entries stand side by side.
+    figure : Figure
+        From `panels`.
+    columns : int, default=5
+        How many entries stand side by side.
     """
     entries: dict[str, Any] = {}
     for ax in figure.axes:
@@ -130,15 +138,6 @@ def shared_legend(figure: Figure, *, columns: int = 5) -> None:
             entries |= dict(zip(labels, legend.legend_handles, strict=True))
             legend.remove()
     figure.legend(entries.values(), entries.keys(), loc="outside lower center", ncols=columns)
-
-
-def rendered(figure: Figure) -> tuple[bytes, bytes]:
-    """The figure as PNG and as PDF, with no date or version in them."""
-    png, pdf = io.BytesIO(), io.BytesIO()
-    figure.savefig(png, format="png", dpi=DPI, metadata={"Software": None})
-    figure.set_layout_engine("none")  # the layout stands; finding it again would double the time
-    figure.savefig(pdf, format="pdf", metadata={"CreationDate": None, "Creator": None, "Producer": None})
-    return png.getvalue(), pdf.getvalue()
 
 
 SETTINGS: dict[Any, Any] = {

@@ -12,8 +12,9 @@ from numpy.typing import ArrayLike
 from defecteval import metrics
 from defecteval.errors import InputError
 from defecteval.escaping import plot_label
-from defecteval.metrics import ThresholdCurve
+from defecteval.metrics.curve import ThresholdCurve
 from defecteval.metrics.inputs import quietly, require_one_of, require_probabilities
+from defecteval.metrics.table import MEASURES
 from defecteval.plots.style import GREY, Palette, axes_or_new, axis_label, colours
 
 Scores = ArrayLike | Mapping[str, ArrayLike]
@@ -63,12 +64,18 @@ def roc(
 
     Parameters
     ----------
-    y : the truth for each module: booleans, 0 and 1, or counts of defects.
-    scores : one model's scores, or {name: scores} for several.
-    markers : show thresholds 0.1 to 0.9 on each curve and on the random model's bisector. It needs probabilities.
-    highlight : show the part that is better than random. It needs probabilities too.
-    palette : colours by name, in place of the usual ones.
-    ax : the matplotlib axes to draw on; by default a new figure's. It is returned.
+    y : array-like
+        The truth for each module: booleans, 0 and 1, or counts of defects.
+    scores : array-like or dict
+        One model's scores, or {name: scores} for several.
+    markers : bool, default=True
+        Show thresholds 0.1 to 0.9 on each curve and on the random model's bisector. It needs probabilities.
+    highlight : bool, default=True
+        Show the part that is better than random. It needs probabilities too.
+    palette : dict, optional
+        Colours by name, in place of the usual ones.
+    ax : Axes, optional
+        The matplotlib axes to draw on; by default a new figure's. It is returned.
     """
     ax = axes_or_new(ax, height=3.3)
     ax.plot([0, 1], [0, 1], color=GREY, ls="--", lw=0.8, label="Random")
@@ -151,13 +158,19 @@ def rates(
 
     Parameters
     ----------
-    y : the truth for each module: booleans, 0 and 1, or counts of defects.
-    scores : one model's scores from 0 to 1, or {name: scores} for several.
-    min_tpr, max_fpr : the limits: the lowest acceptable recall, and the highest acceptable false alarm rate. Either may
-        be given alone.
-    head_to_head : for two models, let the bars show where each wins: neither of its rates is worse, and one is better.
-    palette : colours by name, in place of the usual ones.
-    ax : the matplotlib axes to draw on; by default a new figure's. It is returned.
+    y : array-like
+        The truth for each module: booleans, 0 and 1, or counts of defects.
+    scores : array-like or dict
+        One model's scores from 0 to 1, or {name: scores} for several.
+    min_tpr, max_fpr : float, optional
+        The limits: the lowest acceptable recall, and the highest acceptable false alarm rate. Either may be given
+        alone.
+    head_to_head : bool, default=False
+        For two models, let the bars show where each wins: neither of its rates is worse, and one is better.
+    palette : dict, optional
+        Colours by name, in place of the usual ones.
+    ax : Axes, optional
+        The matplotlib axes to draw on; by default a new figure's. It is returned.
     """
     ax, named = axes_or_new(ax, height=3.2), _named(scores)
     for name, _, curve, colour in _models(y, named, palette):
@@ -188,15 +201,20 @@ def by_threshold(
 
     Parameters
     ----------
-    y : the truth for each module: booleans, 0 and 1, or counts of defects.
-    scores : one model's scores from 0 to 1, or {name: scores} for several.
-    measure : one that follows from the confusion matrix, such as "f1", "mcc" or "precision".
-    palette : colours by name, in place of the usual ones.
-    ax : the matplotlib axes to draw on; by default a new figure's. It is returned.
+    y : array-like
+        The truth for each module: booleans, 0 and 1, or counts of defects.
+    scores : array-like or dict
+        One model's scores from 0 to 1, or {name: scores} for several.
+    measure : str
+        One that follows from the confusion matrix, such as "f1", "mcc" or "precision".
+    palette : dict, optional
+        Colours by name, in place of the usual ones.
+    ax : Axes, optional
+        The matplotlib axes to draw on; by default a new figure's. It is returned.
     """
     ax, found = axes_or_new(ax), metrics.lookup(measure)
     require_one_of(
-        "measure", found.name, tuple(name for name in metrics.MEASURES if hasattr(metrics.Confusion, name))
+        "measure", found.name, tuple(name for name in MEASURES if hasattr(metrics.Confusion, name))
     )
     with quietly():  # precision has no value once nothing is flagged
         for name, _, curve, colour in _models(y, scores, palette):
@@ -221,11 +239,16 @@ def cost(
 
     Parameters
     ----------
-    y : the truth for each module: booleans, 0 and 1, or counts of defects.
-    scores : one model's scores from 0 to 1, or {name: scores} for several.
-    miss, false_alarm : the cost of one missed defective module, and that of one clean module flagged.
-    palette : colours by name, in place of the usual ones.
-    ax : the matplotlib axes to draw on; by default a new figure's. It is returned.
+    y : array-like
+        The truth for each module: booleans, 0 and 1, or counts of defects.
+    scores : array-like or dict
+        One model's scores from 0 to 1, or {name: scores} for several.
+    miss, false_alarm : float
+        The cost of one missed defective module, and that of one clean module flagged.
+    palette : dict, optional
+        Colours by name, in place of the usual ones.
+    ax : Axes, optional
+        The matplotlib axes to draw on; by default a new figure's. It is returned.
     """
     ax, named, costs = axes_or_new(ax, height=3.2), _named(scores), {"miss": miss, "false_alarm": false_alarm}
     for name, _, curve, colour in _models(y, named, palette):

@@ -24,17 +24,28 @@ class Options:
 
     Attributes
     ----------
-    label : the column that says whether a row is defective, or counts its defects.
-    defective : the label's value that means defective.
-    size : the column with a row's size, or a sum of columns such as "la+ld".
-    module : the column that names each row.
-    project, version, date : the columns that say which release a row belongs to, and when that came out.
-    known : the column that says when a defect became known: a date, or days after the row's own.
-    metrics : the only columns to learn from. By default they are all the other numeric ones.
-    ignore : columns to leave out.
-    keep : columns to learn from, though the reader would leave them out or refuse them.
-    decimal : the decimal mark, "." or ",".
-    date_order : "dmy" or "mdy", for dates such as 01/02/2004.
+    label : str
+        The column that says whether a row is defective, or counts its defects.
+    defective : str
+        The label's value that means defective.
+    size : str
+        The column with a row's size, or a sum of columns such as "la+ld".
+    module : str
+        The column that names each row.
+    project, version, date : str
+        The columns that say which release a row belongs to, and when that came out.
+    known : str
+        The column that says when a defect became known: a date, or days after the row's own.
+    metrics : list of str
+        The only columns to learn from. By default they are all the other numeric ones.
+    ignore : list of str
+        Columns to leave out.
+    keep : list of str
+        Columns to learn from, though the reader would leave them out or refuse them.
+    decimal : str
+        The decimal mark, "." or ",".
+    date_order : str
+        "dmy" or "mdy", for dates such as 01/02/2004.
     """
 
     label: str | None = None

@@ -12,7 +12,7 @@ import pandas as pd
 from defecteval.data.corpus import Corpus
 from defecteval.data.release import Release
 from defecteval.errors import InputError, few
-from defecteval.reading import consistency, names, witness
+from defecteval.reading import consistency, names
 from defecteval.reading.dates import read_dates
 from defecteval.reading.formats import SUFFIXES, Source, data_files, read_table, source_name, unpacked
 from defecteval.reading.options import Options, options_for, options_of, require_columns
@@ -48,7 +48,6 @@ def split_name(stem: str) -> tuple[str, str]:
 
 
 def _releases_of_folder(folder: Path, options: Options) -> list[Release]:
-    witness.saw(folder)
     paths = data_files(folder)
     read = cache(read_table)  # the search for a table of files has read them all if there is none
     for path in sorted(paths, key=lambda path: path.stat().st_size):
@@ -89,7 +88,6 @@ def _by_subfolder(folder: Path) -> dict[Path, str | None]:
     """Each file's project is its folder, unless the folder holds several or is called `train`, `test` or `1.2`."""
     projects: dict[Path, str | None] = {}
     for own in sorted(path for path in folder.iterdir() if path.is_dir() and path.name[0] not in "._"):
-        witness.saw(own)
         paths = _wanted(data_files(own))
         named = {
             split_name(stem)[0].lower() for stem in map(source_name, paths) if re.match(r"[^\W\d]{2}", stem)

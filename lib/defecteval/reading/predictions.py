@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from defecteval.data import Predictions
 from defecteval.errors import InputError, few
-from defecteval.metrics import KINDS
-from defecteval.reading import names
+from defecteval.metrics.scored import KINDS
+from defecteval.reading import names, runs
 from defecteval.reading.formats import Source
 from defecteval.reading.labels import holds_shares
 from defecteval.reading.options import open_file
@@ -21,32 +22,104 @@ from defecteval.reading.table import Table
 DECLARED = ("probability", "percent", "logit", "ranking")
 
 
-@dataclass
-class ScoreFile:
-    """Each model's rows have `defects` and `score`, and those of `size`, `risk`, `id`, `test_project`,
-    `test_release`, `training_set`, `date`, `seed`, `fold`, `file`, `line`, `kind` and `threshold` that the file gives.
-    Rows of two models pair up by `module`: in wide form the row's number, and in long form its id."""
+@dataclass(repr=False, kw_only=True)
+class ScoreFile(Predictions):
+    """Predictions, with what the reader found in their file.
+
+    Attributes
+    ----------
+    evaluations, runs, run_of, skipped : object
+        As in `de.data.Predictions`.
+    source : str
+        The file's name.
+    kinds : dict
+        What each model's scores were in the file: "probability", "percent", "logit", "margins", "counts", "ranking",
+        "answers" of 0 and 1, or "unknown".
+    columns : dict
+        The name of the column in each role that the file has, such as "label", "size", "seed" or "line".
+    paired : bool
+        Whether the models are known to score the same modules.
+    notes : list of str
+        How the file was read.
+    """
 
     source: str
-    models: dict[str, pd.DataFrame]
-    kinds: dict[str, str]  # what each model's scores are: one of DECLARED, "counts", "answers" or "unknown"
-    label: str
-    size: str | None
+    kinds: dict[str, str]
+    columns: dict[str, str]
+    paired: bool
     notes: list[str]
-
-    @property
-    def columns(self) -> set[str]:
-        return set(next(iter(self.models.values())).columns)
 
 
 def read_predictions(
+    source: Source,
+    *,
+    score: Sequence[str] = (),
+    model: str | None = None,
+    line: str | None = None,
+    scores: str | None = None,
+    threshold: float | None = None,
+    pool: bool = False,
+    bucket: str = "6M",
+    **options: Any,
+) -> ScoreFile:
+    """Read the scores that any tool has given, for `measure`. Only the rows that all models scored are kept.
+
+    Parameters
+    ----------
+    source : str, path or DataFrame
+        A file or DataFrame with the truth, and either a column of scores per model or a column that names the model
+        beside one of scores.
+    score, model, line
+        The columns of scores, of models and of line numbers, if the reader does not find them.
+    scores : str, optional
+        Says that the scores are "logit", "percent" or a "ranking".
+    threshold : float, optional
+        A module is flagged above this probability. By default it is 0.5, or the threshold that `evaluate` stored with
+        the scores. A ranking from another tool has no default, and takes one on its own scale.
+    pool : bool, default=False
+        Measure all releases together instead of each alone.
+    bucket : str, default="6M"
+        The period that stands for a release, where there are dates but no releases.
+    **options
+        How to read the file, such as `label=`; see `defecteval.reading.Options`.
+
+    Returns
+    -------
+    ScoreFile
+        Predictions, as a `ScoreFile`.
+    """
+    source_name, models, kinds, columns, notes = _read(source, options, score, model, line, scores)
+    first = next(iter(models.values()))
+    if (
+        "date" in first
+        and not {"test_release", "line"} & set(first)
+        and first.date.notna().any()
+        and not pool
+    ):
+        models = runs.in_periods(models, bucket, notes)
+    keys = [key for key in (*runs.KEYS, "file", "module") if key in first]
+    paired = "model" not in columns or (
+        "module" in first and not any(m.duplicated(keys).any() for m in models.values())
+    )
+    if "model" in columns and len(models) > 1:
+        models = {
+            name: rows if paired else rows.drop(columns="module", errors="ignore")
+            for name, rows in models.items()
+        }
+        models = runs.on_shared_rows(models, notes)
+    labels, each = runs.as_runs(models, kinds, threshold, pool, notes)
+    found: dict[str, Any] = {"kinds": kinds, "columns": columns, "paired": paired, "notes": notes}
+    return ScoreFile(labels, each, np.arange(len(each)), source=source_name, **found)
+
+
+def _read(
     source: Source,
     given: dict[str, Any],
     score: Sequence[str],
     model: str | None,
     line: str | None,
     declared: str | None,
-) -> ScoreFile:
+) -> tuple[str, runs.Models, dict[str, str], dict[str, str], list[str]]:
     table, options = open_file(source, given)
     table, notes = _test_rows(table)
     kind = table.find(None, ["kind"])
@@ -64,6 +137,7 @@ def read_predictions(
     shared = pd.DataFrame({role: _values(reading, role, column) for role, column in roles.items()})
     shared["defects"] = reading.defects
     _refuse_repeated_modules(table.source, shared)
+    shared["row"] = np.arange(len(table))
     if reading.size and "line" not in shared:
         shared["size"] = _complete(reading, reading.size[0], reading.sizes())
 
@@ -97,9 +171,7 @@ def read_predictions(
             shared["module"] = shared.get("line", shared.id)
         models = dict(list(shared.groupby("model", observed=True, sort=False)))
     else:
-        models = {
-            name: shared.assign(score=own, module=np.arange(len(table))) for name, own in scores.items()
-        }
+        models = {name: shared.assign(score=own) for name, own in scores.items()}
     kinds = _kinds(models, declared)
     if not declared:
         kinds |= {
@@ -114,14 +186,9 @@ def read_predictions(
         notes.append(
             f"Not used: {few(unused)}. Give a column its role with --score, --model, --project or --version."
         )
-    return ScoreFile(
-        table.source,
-        models,
-        kinds,
-        table.names[reading.label],
-        "size" in shared and reading.size_name or None,
-        notes,
-    )
+    named = {role: table.names[column] for role, column in (roles | {"label": reading.label}).items()}
+    named |= {"size": str(reading.size_name)} if "size" in shared else {}
+    return table.source, models, kinds, named, notes
 
 
 def _test_rows(table: Table) -> tuple[Table, list[str]]:

@@ -233,13 +233,16 @@ def read_release(source: Source, **options: Any) -> Release:
 
     Parameters
     ----------
-    source : the path of a CSV, TSV, ARFF, Parquet or xlsx file, or a DataFrame. It has a row per module.
-    options : keywords that say what a file leaves open: `label`, `defective`, `size`, `module`, `project`, `version`,
-        `date`, `known`, `metrics`, `ignore`, `keep`, `decimal` and `date_order`. See `defecteval.reading.Options`.
+    source : str, path or DataFrame
+        The path of a CSV, TSV, ARFF, Parquet or xlsx file, or a DataFrame. It has a row per module.
+    **options
+        Keywords that say what a file leaves open: `label`, `defective`, `size`, `module`, `project`, `version`, `date`,
+        `known`, `metrics`, `ignore`, `keep`, `decimal` and `date_order`. See `defecteval.reading.Options`.
 
     Returns
     -------
-    A `Release`.
+    Release
+        A `Release`.
     """
     return Reading(*open_file(source, options)).release(source_name(source))
 
@@ -249,15 +252,18 @@ def describe(source: Source, **options: Any) -> dict[str, Any]:
 
     Parameters
     ----------
-    source : the path of a CSV, TSV, ARFF, Parquet or xlsx file, or a DataFrame.
-    options : keywords that say what a file leaves open: `label`, `defective`, `size`, `module`, `project`, `version`,
-        `date`, `known`, `metrics`, `ignore`, `keep`, `decimal` and `date_order`. See `defecteval.reading.Options`.
+    source : str, path or DataFrame
+        The path of a CSV, TSV, ARFF, Parquet or xlsx file, or a DataFrame.
+    **options
+        Keywords that say what a file leaves open: `label`, `defective`, `size`, `module`, `project`, `version`, `date`,
+        `known`, `metrics`, `ignore`, `keep`, `decimal` and `date_order`. See `defecteval.reading.Options`.
 
     Returns
     -------
-    A dictionary. `modules`, `defective` and `defects` are counts. `label`, `identifier`, `date`, `known` and `size`
-    name the column in each role, or are None. It also has the `version`, the names of the `metrics`, the number of
-    values `missing` from each metric that lacks any, and the columns `left_out`, each with its reason.
+    dict
+        A dictionary. `modules`, `defective` and `defects` are counts. `label`, `identifier`, `date`, `known` and `size`
+        name the column in each role, or are None. It also has the `version`, the names of the `metrics`, the number of
+        values `missing` from each metric that lacks any, and the columns `left_out`, each with its reason.
     """
     reading = Reading(*open_file(source, options))
     with warnings.catch_warnings(action="ignore", category=MissingValuesWarning):

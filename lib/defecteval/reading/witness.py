@@ -1,10 +1,8 @@
-"""Which files a computation read, so that records and stamps can name their data."""
+"""Which files a computation read, so that records can name their data."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-
-from defecteval import run
 
 _watchers: list[set[Path]] = []
 
@@ -12,7 +10,6 @@ _watchers: list[set[Path]] = []
 def saw(path: Path) -> None:
     for seen in _watchers:
         seen.add(path.resolve())
-    run.note_read(path)
 
 
 @contextmanager

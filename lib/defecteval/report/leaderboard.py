@@ -8,8 +8,6 @@ from defecteval import plots, stats
 from defecteval.errors import InputError
 from defecteval.report import page
 from defecteval.report.tables import heading
-from defecteval.stats.averages import direction, measure_columns
-from defecteval.stats.comparison import TOO_FEW
 
 
 def leaderboard(
@@ -25,29 +23,33 @@ def leaderboard(
 
     Parameters
     ----------
-    results : from `evaluate` or `measure`.
-    measures : by default all that the table has.
-    technique : the one to set against the others; by default the first.
+    results : DataFrame
+        From `evaluate` or `measure`.
+    measures : str or list of str, optional
+        By default all that the table has.
+    technique : str, optional
+        The one to set against the others; by default the first.
     """
     if results.technique.nunique() < 2:
         raise InputError("A leaderboard needs at least two techniques.")
     first = technique or results.technique.iloc[0]
-    for measure in measure_columns(results, measures):
+    for measure in stats.means(results, measures):
         table, label = stats.shared(results, measure), heading(measure)
-        if table.empty:
+        if (values := stats.side_by_side(results, measure)).empty:
             raise InputError(
                 f"No evaluation has a value of {measure} for every technique. See `skipped(results)`."
             )
+        sign = stats.direction(measure)
         unit = "project" if table.test_project.nunique() > 1 else "release"
         if left_out := results.test_release.nunique() - table.test_release.nunique():
             page.say(
                 f"{label}: {left_out} test release(s) are left out, since some technique has no value for them."
             )
-        label += " (lower is better)" * (direction(measure) < 0)
+        label += " (lower is better)" * (sign < 0)
         ranking = _ranking(table, measure, first)
-        values = stats.side_by_side(table, measure).droplevel("test_project")[ranking.index]
+        values = values.droplevel("test_project")[ranking.index]
         values = pd.concat([values, values.mean().to_frame("Mean").T]).rename_axis("release")
-        printed = values.round(3) * direction(measure)
+        printed = values.round(3) * sign
         caption = f"{label} on each test release. The best of each row is bold."
         page.table(values, f"releases_{measure}", caption, bold=printed.eq(printed.max(axis=1), axis=0))
 
@@ -75,5 +77,5 @@ def _ranking(table: pd.DataFrame, measure: str, technique: str) -> pd.DataFrame:
         mean=stats.means(table, measure)[measure],
         **{"W/T/L": counts[["win", "tie", "loss"]].astype(str).agg("/".join, axis=1)},
         p_adjusted=tests.p_adjusted,
-        **{f"{technique} is": tests.verdict.replace({TOO_FEW: "too few to tell"})},
+        **{f"{technique} is": tests.verdict.replace({"too few projects to tell": "too few to tell"})},
     )

@@ -14,7 +14,7 @@ from IPython.display import display
 from defecteval import files, run
 from defecteval.errors import InputError
 from defecteval.report import tables
-from defecteval.report.latex import to_latex
+from defecteval.report.figures import rendered
 
 _places: dict[str | None, Any] = {}
 
@@ -58,9 +58,12 @@ def say(text: str, *, lead: str = "", finding: bool = False) -> None:
 
     Parameters
     ----------
-    text : plain text. Only a single word between backticks is shown as code.
-    lead : words that come first, in bold.
-    finding : whether it is the notebook's answer, which also stands at its top and in the index.
+    text : str
+        Plain text. Only a single word between backticks is shown as code.
+    lead : str, default=""
+        Words that come first, in bold.
+    finding : bool, default=False
+        Whether it is the notebook's answer, which also stands at its top and in the index.
     """
     text = " ".join(text.split())
     html = re.sub(r"`(\w+)`", r"<code>\1</code>", escape(text, quote=False))
@@ -86,17 +89,23 @@ def table(
 
     Parameters
     ----------
-    frame : the table. The library's column names are shown as words, and stay as they are in the CSV.
-    name : of the files, and of the LaTeX label after `tab:`.
-    caption : plain text.
-    digits : after the decimal point.
-    bold : a table of the same shape, true where a cell is to be bold.
+    frame : DataFrame or Series
+        The table. The library's column names are shown as words, and stay as they are in the CSV.
+    name : str
+        Of the files, and of the LaTeX label after `tab:`.
+    caption : str
+        Plain text.
+    digits : int, default=3
+        After the decimal point.
+    bold : DataFrame, optional
+        A table of the same shape, true where a cell is to be bold.
     """
     frame = pd.DataFrame(frame)
-    cells = tables.grid(frame, digits, bold=bold)
     files.write(output_path(f"{name}.csv"), tables.to_csv(frame))
-    files.write(output_path(f"{name}.tex"), to_latex(cells, name, caption))
-    content = _html(tables.to_html(cells, caption), f"{caption}\n{tables.to_text(frame, digits)}")
+    files.write(output_path(f"{name}.tex"), tables.to_latex(frame, name, caption, digits, bold))
+    content = _html(
+        tables.to_html(frame, caption, digits, bold), f"{caption}\n{tables.to_text(frame, digits)}"
+    )
     _show(content, files=_saved(name, "csv", "tex"))
 
 
@@ -105,14 +114,16 @@ def figure(drawing: Any, name: str, caption: str, *, lead: bool = False) -> None
 
     Parameters
     ----------
-    drawing : a matplotlib figure, or an axes, which stands for its whole figure.
-    name : of the files, which go to the notebook's folder in figures/.
-    caption : plain text.
-    lead : whether it goes to the top of the notebook, to the place that `answer_here` reserved.
+    drawing : Figure or Axes
+        A matplotlib figure, or an axes, which stands for its whole figure.
+    name : str
+        Of the files, which go to the notebook's folder in figures/.
+    caption : str
+        Plain text.
+    lead : bool, default=False
+        Whether it goes to the top of the notebook, to the place that `answer_here` reserved.
     """
     import matplotlib.pyplot as plt
-
-    from defecteval.plots.style import rendered
 
     drawn = drawing.figure
     png, pdf = rendered(drawn)

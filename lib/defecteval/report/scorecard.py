@@ -26,10 +26,12 @@ class Scorecard:
 
     Parameters
     ----------
-    printed : the `Path` of a CSV file of `part, row, column, published, tolerance, kind, note`, named after its paper.
-        The kind is "result", "data count", "repeat" (of another table) or "chosen example". A note is the known reason
-        for a difference.
-    applies : where this is false, as on other data, nothing is compared.
+    printed : Path
+        The `Path` of a CSV file of `part, row, column, published, tolerance, kind, note`, named after its paper. The
+        kind is "result", "data count", "repeat" (of another table) or "chosen example". A note is the known reason for
+        a difference.
+    applies : bool, default=True
+        Where this is false, as on other data, nothing is compared.
     """
 
     def __init__(self, printed: Path, *, applies: bool = True) -> None:

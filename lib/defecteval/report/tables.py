@@ -1,17 +1,23 @@
-"""A DataFrame as the cells of a table, and those as text or HTML."""
+"""A DataFrame as text, HTML, LaTeX or CSV."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable
+from functools import cache
 from html import escape
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from defecteval import escaping, files
-from defecteval.metrics.table import find
+from defecteval.errors import InputError
+from defecteval.metrics import lookup
 
+LONG = 50  # rows; in LaTeX a longer table runs over pages
+WORDY = 45  # characters; a column with longer text wraps
+# Points. A column of IEEE's or ACM's two-column format is 241 to 252 wide, and a letter in \footnotesize about 4.6.
+COLUMN, PAGE, CHARACTER, PADDING, WRAPPED = 240, 500, 4.65, 3, 140
 HEADINGS = {
     "p_adjusted": "adjusted p",
     "p_repeated_mean": "p, against the repeated mean",
@@ -63,20 +69,17 @@ def _text(value: Any, digits: int) -> str:
     return f"{value:,}" if isinstance(value, int | np.integer) else str(value)
 
 
-class Grid(NamedTuple):
-    head: list[list[str]]
-    body: list[list[str]]
-    numeric: list[bool]  # per column
-    bold: list[list[bool]]  # per cell of the body
-
-
+@cache
 def heading(name: object) -> str:
     """The library's column names in words. Any other text stays as it is."""
-    measure = find(name) if isinstance(name, str) and name.islower() else None
-    return measure.label if measure else HEADINGS.get(str(name), str(name))
+    try:
+        return lookup(name).label if isinstance(name, str) and name.islower() else str(name)
+    except InputError:
+        return HEADINGS.get(str(name), str(name))
 
 
-def grid(table: pd.DataFrame, digits: int, *, words: bool = True, bold: pd.DataFrame | None = None) -> Grid:
+def cells(table: pd.DataFrame, digits: int, *, words: bool = True) -> pd.DataFrame:
+    """The table as it is shown: all text, with its index as its first columns."""
     columns, named = flat(table), heading if words else str
     n_index = columns.shape[1] - table.shape[1]
     head = [
@@ -95,53 +98,92 @@ def grid(table: pd.DataFrame, digits: int, *, words: bool = True, bold: pd.DataF
     for row, above in zip(body[:0:-1], body[-2::-1], strict=True):  # an outer label is written once
         for level in range(n_index - 2, -1, -1):
             row[level] = "" if row[: level + 1] == above[: level + 1] else row[level]
-    marks = np.zeros(columns.shape, bool)
-    marks[:, n_index:] = False if bold is None else bold
-    return Grid(head, body, [kind.kind in "iuf" for kind in columns.dtypes], marks.tolist())
+    return pd.DataFrame(body, columns=pd.MultiIndex.from_arrays(head), dtype=object)
 
 
-def spans(head: list[list[str]], level: int) -> list[tuple[str, int]]:
-    """A heading row as (text, width); above the last row, equal neighbours share one cell."""
-    keys = list(zip(*head[: level + 1], strict=True))
-    starts = [at for at in range(len(keys)) if level == len(head) - 1 or not at or keys[at] != keys[at - 1]]
-    return [
-        (head[level][start], stop - start)
-        for start, stop in zip(starts, [*starts[1:], len(keys)], strict=True)
-    ]
+def numeric(table: pd.DataFrame) -> list[bool]:
+    """For each column of `cells`, whether it holds numbers."""
+    return [kind.kind in "iuf" for kind in flat(table).dtypes]
 
 
-def to_html(cells: Grid, caption: str) -> str:
-    head, body, numeric, bold = cells
-    align = [f' style="text-align:{"right" if is_number else "left"}"' for is_number in numeric]
-    top = [
-        "".join(
-            f'<th colspan="{n}" style="text-align:center">{escape(text)}</th>'
-            for text, n in spans(head, level)
+def _styler(
+    shown: pd.DataFrame, escaped: Callable[[str], str], bold: pd.DataFrame | None, embolden: str
+) -> Any:
+    from pandas.io.formats.style import Styler
+
+    marks = np.zeros(shown.shape, bool)
+    if bold is not None:
+        marks[:, shown.shape[1] - bold.shape[1] :] = bold
+    safe = shown.map(escaped)
+    safe = safe.mask(marks, safe.map(embolden.format))
+    return Styler(safe, uuid="", cell_ids=False).hide().format_index(escaped, axis=1)
+
+
+def to_html(table: pd.DataFrame, caption: str, digits: int = 3, bold: pd.DataFrame | None = None) -> str:
+    html = _styler(cells(table, digits), escape, bold, "<b>{}</b>").to_html(max_rows=len(table) + 1)
+    is_number, last = numeric(table), f"level{table.columns.nlevels - 1}"
+
+    def aligned(cell: re.Match[str]) -> str:
+        """In the cell itself, since Jupyter and code hosts drop style sheets."""
+        side = "right" if is_number[int(cell["column"])] else "left"
+        is_group = cell["tag"] == "th" and last not in cell[0]
+        return f'<{cell["tag"]}{cell["span"] or ""} style="text-align:{"center" if is_group else side}">'
+
+    html = re.sub(r'<(?P<tag>t[hd]) [^>]*col(?P<column>\d+)" ?(?P<span> colspan="\d+")?>', aligned, html)
+    rows = re.sub(r"\n *(?!<tr>)(?=<)", "", html[html.index("<thead>") :])
+    return f"<p><i>{escape(caption)}</i></p>\n<table>{rows}"
+
+
+def to_latex(
+    table: pd.DataFrame, name: str, caption: str, digits: int = 3, bold: pd.DataFrame | None = None
+) -> str:
+    """A `table`, a `table*` if it needs both columns, or a `longtable`. Its label is `tab:` and the name."""
+    shown = cells(table, digits)
+    lengths = [max(map(len, [heads[-1], *column])) for heads, column in shown.items()]
+    widths = (
+        pd.Series([WRAPPED if n > WORDY else n * CHARACTER for n in lengths], shown.columns) + 2 * PADDING
+    )
+    under_top = widths.groupby(level=0).sum()  # a heading above several columns may be wider than they are
+    needed = np.maximum(under_top, under_top.index.str.len() * CHARACTER * (shown.columns.nlevels > 1)).sum()
+    kind = "longtable" if len(shown) > LONG else "table*" if needed > COLUMN else "table"
+    latex = _styler(shown, _latex_cell, bold, r"\textbf{{{}}}").to_latex(
+        environment=kind,
+        column_format="".join(
+            f"p{{{WRAPPED}pt}}" if length > WORDY else "r" if is_number else "l"
+            for length, is_number in zip(lengths, numeric(table), strict=True)
+        ),
+        caption=(escaping.latex(caption)),
+        label=f"tab:{re.sub(r'[^A-Za-z0-9_.+-]', '-', name)}",
+        hrules=True,
+        multicol_align="c",
+    )
+    size = rf"\footnotesize\setlength{{\tabcolsep}}{{{PADDING}pt}}"
+    if kind == "longtable":
+        pages = "landscape pages" if needed > PAGE else "pages"
+        return f"% Needs whole {pages} (\\onecolumn), and the packages booktabs and longtable.\n{{{size}\n{latex}}}\n"
+    note = "Fits one column. Needs the package booktabs."
+    if needed > PAGE:
+        note = "Needs the width of the page and is scaled to it. Needs the packages booktabs and graphicx."
+        latex = re.sub(
+            r"(?s)\\begin{tabular}.*\\end{tabular}", r"\\resizebox{\\textwidth}{!}{%\n\g<0>}", latex
         )
-        for level in range(len(head) - 1)
-    ]
+    elif needed > COLUMN:
+        note = "Needs the width of the page, and the package booktabs."
+    begin, _, rest = latex.partition("\n")
+    return f"% {note}\n{begin}\n\\centering{size}\n{rest}"
 
-    def line(tag: str, row: Iterable[str]) -> str:
-        return "".join(f"<{tag}{style}>{html}</{tag}>" for html, style in zip(row, align, strict=True))
 
-    def marked(text: str, is_bold: bool) -> str:
-        return f"<b>{escape(text)}</b>" if is_bold else escape(text)
-
-    headings = "".join(f"<tr>{row}</tr>" for row in [*top, line("th", map(escape, head[-1]))])
-    rows = "\n".join(f"<tr>{line('td', map(marked, *row))}</tr>" for row in zip(body, bold, strict=True))
-    return f"<p><i>{escape(caption)}</i></p>\n<table><thead>{headings}</thead>\n<tbody>{rows}</tbody></table>"
+def _latex_cell(text: str) -> str:
+    return re.sub(r"^-(?=[\d,.]+$)", "$-$", escaping.latex(text))
 
 
 def to_text(table: pd.DataFrame, digits: int = 3) -> str:
-    head, body, numeric, _ = grid(table, digits, words=False)
-    widths = [max(map(len, column)) for column in zip(*head, *body, strict=True)]
-    return "\n".join(
-        "  ".join(
-            text.rjust(width) if right else text.ljust(width)
-            for text, width, right in zip(row, widths, numeric, strict=True)
-        ).rstrip()
-        for row in (*head, *body)
-    )
+    shown = cells(table, digits, words=False)
+    columns = []
+    for (heads, column), is_number in zip(shown.items(), numeric(table), strict=True):
+        width = max(map(len, texts := [*heads, *column]))
+        columns.append([text.rjust(width) if is_number else text.ljust(width) for text in texts])
+    return "\n".join("  ".join(row).rstrip() for row in zip(*columns, strict=True))
 
 
 def to_csv(table: pd.DataFrame) -> str:

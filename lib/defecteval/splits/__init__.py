@@ -1,6 +1,6 @@
 """Ways to divide a corpus into training and test sets."""
 
-from defecteval.splits.buckets import Bucket, buckets
+from defecteval.splits.buckets import buckets
 from defecteval.splits.core import Split, Splits
 from defecteval.splits.cv import CrossValidator
 from defecteval.splits.leaks import leaks

@@ -1,6 +1,5 @@
 """Cut time into calendar buckets of equal length."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -9,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from defecteval.data import Release
+from defecteval.data.calendar import Calendar
 from defecteval.errors import InputError
 
 
@@ -17,47 +17,14 @@ class Bucket(NamedTuple):
 
     Attributes
     ----------
-    start : when it begins.
-    releases : its releases, which may be none. Of commits, each project's rows in the bucket form one release.
+    start : Timestamp
+        When it begins.
+    releases : tuple of Release
+        Its releases, which may be none. Of commits, each project's rows in the bucket form one release.
     """
 
     start: pd.Timestamp
     releases: tuple[Release, ...]
-
-
-class Calendar:
-    """Months and years count from the January of the first date, so "6M" gives calendar half-years.
-    Days and weeks count from the first date itself."""
-
-    def __init__(self, length: str, first: pd.Timestamp) -> None:
-        match = re.fullmatch(
-            r"([1-9]\d{0,4})? ?(d|w|m|y|days?|weeks?|months?|years?)", str(length).strip().lower()
-        )
-        if not match:
-            raise InputError(
-                f"bucket must be a number of days, months or years, as in '90D', '6M' or '1Y'; got {length!r}."
-            )
-        self.unit, factor = {"d": ("D", 1), "w": ("D", 7), "m": ("M", 1), "y": ("M", 12)}[match[2][0]]
-        self.step = int(match[1] or 1) * factor
-        self.origin = first.to_datetime64().astype("datetime64[D]" if self.unit == "D" else "datetime64[Y]")
-
-    def number(self, dates: np.ndarray) -> np.ndarray:
-        return np.asarray(
-            (dates.astype(f"datetime64[{self.unit}]") - self.origin).astype(np.int64) // self.step
-        )
-
-    def names(self, dates: np.ndarray) -> pd.Categorical:
-        """The name of each date's bucket."""
-        known = ~np.isnat(dates)
-        numbers, codes = np.unique(self.number(dates[known]), return_inverse=True)
-        all_codes = np.full(len(dates), len(numbers))
-        all_codes[known] = codes
-        return pd.Categorical.from_codes(
-            all_codes, [*(f"from {self.start(n):%Y-%m-%d}" for n in numbers), "undated"]
-        )
-
-    def start(self, number: int) -> pd.Timestamp:
-        return pd.Timestamp(self.origin + np.array(number * self.step, f"timedelta64[{self.unit}]"))
 
 
 def buckets(releases: Iterable[Release], length: str = "6M", *, keep_empty: bool = True) -> list[Bucket]:
@@ -67,14 +34,18 @@ def buckets(releases: Iterable[Release], length: str = "6M", *, keep_empty: bool
 
     Parameters
     ----------
-    releases : a corpus, or any other collection of releases. The undated are left out.
-    length : of a bucket, such as "90D", "6M" or "1Y". Months and years count from the January of the first date; days
-        and weeks count from that date itself.
-    keep_empty : whether a bucket that holds no release stays on the time line.
+    releases : list of Release
+        A corpus, or any other collection of releases. The undated are left out.
+    length : str, default="6M"
+        Of a bucket, such as "90D", "6M" or "1Y". Months and years count from the January of the first date; days and
+        weeks count from that date itself.
+    keep_empty : bool, default=True
+        Whether a bucket that holds no release stays on the time line.
 
     Returns
     -------
-    A list of `Bucket`, from the first to the last.
+    list of Bucket
+        A list of `Bucket`, from the first to the last.
     """
     dated = [release for release in releases if release.date is not None]
     if not dated:

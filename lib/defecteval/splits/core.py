@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, overload
 
 import numpy as np
 import pandas as pd
@@ -24,14 +24,19 @@ class Split:
 
     Attributes
     ----------
-    labels : names and values that become columns of the results; `configuration`, `window` and `split` are always
-        there.
-    train : the releases to train on. Where the data says when defects became known, they have their labels as they were
-        at `moment`, unless the splits were made with `labels="hindsight"`.
-    test : the releases to test on.
-    train_rows, test_rows : a fold has one release on both sides, and these are the positions of each side's rows.
-        Otherwise they are None.
-    moment : when the model is taken to be trained; None in a scheme that ignores time.
+    labels : dict
+        Names and values that become columns of the results; `configuration`, `window` and `split` are always there.
+    train : tuple of Release
+        The releases to train on. Where the data says when defects became known, they have their labels as they were at
+        `moment`, unless the splits were made with `labels="hindsight"`.
+    test : tuple of Release
+        The releases to test on.
+    train_rows, test_rows : ndarray
+        A fold has one release on both sides, and these are the positions of each side's rows. Otherwise they are None.
+    moment : Timestamp
+        When the model is taken to be trained; None in a scheme that ignores time.
+    hindsight : bool
+        Whether the training labels are the final ones, whatever was known at `moment`.
     """
 
     labels: Mapping[str, Any]
@@ -39,16 +44,19 @@ class Split:
     test: tuple[Release, ...]
     train_rows: np.ndarray | None = None
     test_rows: np.ndarray | None = None
-    moment: pd.Timestamp | None = None  # of training
+    moment: pd.Timestamp | None = None
+    hindsight: bool = False
 
 
 class Splits(Summarised):
-    """A list of splits, and of what was left out and why. `+` joins two.
+    """A list of splits, and of what was left out and why. `+` joins two, and a slice keeps some.
 
     Parameters
     ----------
-    splits : the `Split` objects.
-    skipped : a dictionary for each thing left out, with its `test_release` and `reason`.
+    splits : list of Split
+        The `Split` objects.
+    skipped : list of dict, optional
+        A dictionary for each thing left out, with its `test_release` and `reason`.
     """
 
     def __init__(self, splits: Iterable[Split], skipped: Iterable[Mapping[str, Any]] = ()) -> None:
@@ -60,8 +68,12 @@ class Splits(Summarised):
     def __iter__(self) -> Iterator[Split]:
         return iter(self.splits)
 
-    def __getitem__(self, position: int) -> Split:
-        return self.splits[position]
+    @overload
+    def __getitem__(self, position: int) -> Split: ...
+    @overload
+    def __getitem__(self, position: slice) -> "Splits": ...
+    def __getitem__(self, position: int | slice) -> "Split | Splits":
+        return Splits(self.splits[position]) if isinstance(position, slice) else self.splits[position]
 
     def __add__(self, other: "Splits") -> "Splits":
         return Splits([*self, *other], [*self.skips, *other.skips])
@@ -119,6 +131,7 @@ def skipped_table(skips: Sequence[Mapping[str, Any]]) -> pd.DataFrame:
     table = pd.DataFrame(list(skips)) if skips else pd.DataFrame(columns=["test_release", "reason"])
     known = [
         "technique",
+        "seed",
         "configuration",
         "window",
         "split",
@@ -164,7 +177,7 @@ class Collector:
 
     def __init__(self, corpus: Corpus, min_per_class: int, ripening: Ripening | None = None) -> None:
         require_corpus(corpus)
-        self.ripening = ripening
+        self.ripening, self.hindsight = ripening, bool(ripening and not ripening.as_known)
         self.min_per_class = min_per_class
         self.too_few = f"fewer than {min_per_class} modules of one class"
         self.splits = Splits([])
@@ -212,4 +225,6 @@ class Collector:
         moment: pd.Timestamp | None = None,
     ) -> None:
         if usable := self.usable(labels, train, test):
-            self.splits.splits.append(Split(labels, tuple(train), usable, moment=moment))
+            self.splits.splits.append(
+                Split(labels, tuple(train), usable, moment=moment, hindsight=self.hindsight)
+            )

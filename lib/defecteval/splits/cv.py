@@ -8,7 +8,7 @@ import pandas as pd
 
 from defecteval.data import Corpus, Release
 from defecteval.errors import InputError
-from defecteval.splits.core import Splits
+from defecteval.splits.core import Split, Splits
 
 
 class CrossValidator:
@@ -18,15 +18,19 @@ class CrossValidator:
 
     Parameters
     ----------
-    corpus : the releases that the splits were made from.
-    splits : from `defecteval.splits`. There is one `y` for all folds, so splits that hide labels which were not yet
-        known are refused.
+    corpus : Corpus
+        The releases that the splits were made from.
+    splits : Splits
+        From `defecteval.splits`. There is one `y` for all folds, so splits that hide labels which were not yet known
+        are refused.
 
     Attributes
     ----------
-    X : the metrics of all releases. It is indexed by release and row, so that `split` can refuse rows in any other
+    X : DataFrame
+        The metrics of all releases. It is indexed by release and row, so that `split` can refuse rows in any other
         order.
-    y : 1 for each defective row and 0 for each clean one.
+    y : array-like
+        1 for each defective row and 0 for each clean one.
     """
 
     def __init__(self, corpus: Corpus, splits: Splits) -> None:
@@ -39,7 +43,7 @@ class CrossValidator:
         self.X = pd.concat(frames, names=["release", "row"])
         self.y = np.concatenate([release.y for release in corpus]).astype(np.int64)
         self._first = dict(zip(frames, np.cumsum([0, *map(len, corpus)]), strict=False))
-        self._splits = [split for split in splits if not split.labels.get("repeated")]
+        self._splits = list({_sides(split): split for split in splits}.values())
 
     def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
         return sum(len(split.test) for split in self._splits)
@@ -61,3 +65,12 @@ class CrossValidator:
         own = release.details.get("rows", np.arange(len(release)))
         rows = self._first[release.details.get("part_of", release.name)] + own
         return np.asarray(rows if part is None else rows[part])
+
+
+def _sides(split: Split) -> object:
+    """The same for the splits of one configuration that repeat each other. No two folds do."""
+    return (
+        split
+        if split.train_rows is not None
+        else (split.labels.get("configuration"), split.train, split.test)
+    )

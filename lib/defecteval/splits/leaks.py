@@ -17,18 +17,21 @@ def leaks(splits: Iterable[Split], *, dates_from: Corpus | None = None) -> pd.Da
 
     Parameters
     ----------
-    splits : from `defecteval.splits`.
-    dates_from : another corpus, by whose dates for the same releases the splits are judged.
+    splits : list of Split
+        From `defecteval.splits`.
+    dates_from : Corpus, optional
+        Another corpus, by whose dates for the same releases the splits are judged.
 
     Returns
     -------
-    One row per evaluation, with the split's labels, `test_release` and these columns.
+    DataFrame
+        One row per evaluation, with the split's labels, `test_release` and these columns.
 
-    future : whether a training release came out after the test release; NA if a missing date leaves that open.
-    same_project : whether the test project is in the training set.
-    hindsight : how many training rows are labelled defective though that was not yet known; NA if the data does not
-        say.
-    labels : the same in words: "as known", "hindsight", or that it could not be checked.
+        - `future`: whether a training release came out after the test release; NA if a missing date leaves that open.
+        - `same_project`: whether the test project is in the training set.
+        - `hindsight`: how many training rows are labelled defective though that was not yet known; NA if the data does
+          not say.
+        - `labels`: the same in words: "as known", "hindsight", or that it could not be checked.
     """
     other = {release.name: release for release in dates_from or ()}
 

@@ -37,12 +37,15 @@ def herbold_method(corpus: Corpus, *, min_per_class: int = 5) -> Splits:
 
     Parameters
     ----------
-    corpus : the releases, of two or more projects.
-    min_per_class : a release with fewer modules of either class is skipped and listed.
+    corpus : Corpus
+        The releases, of two or more projects.
+    min_per_class : int, default=5
+        A release with fewer modules of either class is skipped and listed.
 
     Returns
     -------
-    `Splits`, with one split per release.
+    Splits
+        `Splits`, with one split per release.
     """
     collector = Collector(corpus, min_per_class)
     if reason := one_project(corpus):
@@ -62,8 +65,10 @@ def cross_project(corpus: Corpus, *, min_per_class: int = 5) -> Splits:
 
     Parameters
     ----------
-    corpus : the releases, of two or more projects.
-    min_per_class : a release with fewer modules of either class is skipped and listed.
+    corpus : Corpus
+        The releases, of two or more projects.
+    min_per_class : int, default=5
+        A release with fewer modules of either class is skipped and listed.
     """
     collector = Collector(corpus, min_per_class)
     if reason := one_project(corpus):
@@ -89,12 +94,16 @@ def next_version(
 
     Parameters
     ----------
-    corpus : the releases. The undated are skipped and listed.
-    min_per_class : the least rows of each class in a test release, and in a training set as it was known. An evaluation
-        with fewer is skipped and listed.
-    labels : where the data says when defects became known, "known" trains on the labels as they were at the moment of
+    corpus : Corpus
+        The releases. The undated are skipped and listed.
+    min_per_class : int, default=5
+        The least rows of each class in a test release, and in a training set as it was known. An evaluation with fewer
+        is skipped and listed.
+    labels : str, default="known"
+        Where the data says when defects became known, "known" trains on the labels as they were at the moment of
         training, and "hindsight" on the final ones. Tests always have the final ones.
-    ripe : with such data, a test release is left out if it is so recent that less than this share of its defects would
+    ripe : float, default=0.5
+        With such data, a test release is left out if it is so recent that less than this share of its defects would
         have been found. 0 keeps all.
 
     Examples
@@ -112,12 +121,16 @@ def follow_up(corpus: Corpus, *, min_per_class: int = 5, labels: str = "known", 
 
     Parameters
     ----------
-    corpus : the releases. The undated are skipped and listed.
-    min_per_class : the least rows of each class in a test release, and in a training set as it was known. An evaluation
-        with fewer is skipped and listed.
-    labels : where the data says when defects became known, "known" trains on the labels as they were at the moment of
+    corpus : Corpus
+        The releases. The undated are skipped and listed.
+    min_per_class : int, default=5
+        The least rows of each class in a test release, and in a training set as it was known. An evaluation with fewer
+        is skipped and listed.
+    labels : str, default="known"
+        Where the data says when defects became known, "known" trains on the labels as they were at the moment of
         training, and "hindsight" on the final ones. Tests always have the final ones.
-    ripe : with such data, a test release is left out if it is so recent that less than this share of its defects would
+    ripe : float, default=0.5
+        With such data, a test release is left out if it is so recent that less than this share of its defects would
         have been found. 0 keeps all.
     """
     return _across_versions(corpus, "follow-up", min_per_class, labels, ripe)
@@ -147,11 +160,16 @@ def k_fold(
 
     Parameters
     ----------
-    corpus : the releases, as `load_corpus` gives them.
-    folds : the number of parts, 2 or more.
-    repeats : how many times each release is shuffled and divided.
-    seed : a release's folds depend on this and its name, and not on the other releases.
-    min_per_class : a release is skipped and listed if either class has fewer modules than this, or than `folds`.
+    corpus : Corpus
+        The releases, as `load_corpus` gives them.
+    folds : int, default=3
+        The number of parts, 2 or more.
+    repeats : int, default=30
+        How many times each release is shuffled and divided.
+    seed : int, default=0
+        A release's folds depend on this and its name, and not on the other releases.
+    min_per_class : int, default=5
+        A release is skipped and listed if either class has fewer modules than this, or than `folds`.
     """
     if folds < 2 or repeats < 1:
         raise InputError(f"folds must be 2 or more and repeats 1 or more; got {folds!r} and {repeats!r}.")
@@ -183,10 +201,14 @@ def bootstrap(corpus: Corpus, *, repeats: int = 100, seed: int = 0, min_per_clas
 
     Parameters
     ----------
-    corpus : the releases.
-    repeats : bootstraps per release. One that leaves either side without a class is drawn again.
-    seed : a release's draws depend on this and its name, and not on the other releases.
-    min_per_class : a release with fewer modules of either class is skipped and listed.
+    corpus : Corpus
+        The releases.
+    repeats : int, default=100
+        Bootstraps per release. One that leaves either side without a class is drawn again.
+    seed : int, default=0
+        A release's draws depend on this and its name, and not on the other releases.
+    min_per_class : int, default=5
+        A release with fewer modules of either class is skipped and listed.
     """
     if repeats < 1:
         raise InputError(f"repeats must be 1 or more, got {repeats!r}.")

@@ -37,22 +37,31 @@ def time_aware(
 
     Parameters
     ----------
-    corpus : the releases or commits. The undated are skipped and listed.
-    configurations : among CC, IC, CI and II. The first letter is for training and the second for testing:
-        C takes a constant window of buckets, and I increases to take them all. By default all four are used; for
-        commits, IC with a window of 1.
-    bucket : the length of a bucket, such as "90D", "6M" or "1Y".
-    gap : buckets left out between training and testing, in which labels ripen. By default 1; for commits, 0.
-    windows : the sizes of window to use; by default all.
-    projects : what to do where a project has releases on both sides. "strict", the default, does not test them, and
-        "mixed" does. "others" fits one model per test project, to all the rest. "pairwise" fits one per training
-        release, and tests it on other projects. "within", the default for commits, keeps each project to itself.
-    keep_empty : whether a bucket that holds no release stays on the time line.
-    min_per_class : the least rows of each class in a test release, and in a training set as it was known.
-    labels : where the data says when defects became known, "known" trains on the labels as they were at the start
-        of the first test bucket, and "hindsight" on the final ones. Tests always have the final ones.
-    ripe : with such data, a test bucket is left out if it ends so near to its project's last commit that less than
-        this share of defects would have been found. 0 keeps all.
+    corpus : Corpus
+        The releases or commits. The undated are skipped and listed.
+    configurations : str or list of str, optional
+        Among CC, IC, CI and II. The first letter is for training and the second for testing: C takes a constant window
+        of buckets, and I increases to take them all. By default all four are used; for commits, IC with a window of 1.
+    bucket : str, default="6M"
+        The length of a bucket, such as "90D", "6M" or "1Y".
+    gap : int, optional
+        Buckets left out between training and testing, in which labels ripen. By default 1; for commits, 0.
+    windows : list of int, optional
+        The sizes of window to use; by default all.
+    projects : str, optional
+        What to do where a project has releases on both sides. "strict", the default, does not test them, and "mixed"
+        does. "others" fits one model per test project, to all the rest. "pairwise" fits one per training release, and
+        tests it on other projects. "within", the default for commits, keeps each project to itself.
+    keep_empty : bool, default=True
+        Whether a bucket that holds no release stays on the time line.
+    min_per_class : int, default=5
+        The least rows of each class in a test release, and in a training set as it was known.
+    labels : str, default="known"
+        Where the data says when defects became known, "known" trains on the labels as they were at the start of the
+        first test bucket, and "hindsight" on the final ones. Tests always have the final ones.
+    ripe : float, default=0.5
+        With such data, a test bucket is left out if it ends so near to its project's last commit that less than this
+        share of defects would have been found. 0 keeps all.
     """
     ripening = Ripening(corpus, labels, ripe)
     projects = projects or ("within" if corpus.is_commits else "strict")
@@ -120,8 +129,9 @@ def time_aware(
                 test = [release for release in test if release.project not in trained]
             if test and (usable := collector.usable(where, train := ripening.as_of(train, moment), test)):
                 sides = (tuple(train), usable)
+                where["repeated"] = (name, sides) in seen
                 collector.splits.splits.append(
-                    Split({**where, "repeated": (name, sides) in seen}, *sides, moment=moment)
+                    Split(where, *sides, moment=moment, hindsight=collector.hindsight)
                 )
                 seen.add((name, sides))
     if not len(collector.splits):

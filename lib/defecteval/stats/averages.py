@@ -9,9 +9,9 @@ import pandas as pd
 
 from defecteval.errors import InputError
 from defecteval.metrics.table import find
+from defecteval.stats import pairing
+from defecteval.stats.pairing import PAIR, RELEASE, present
 
-PAIR = ["configuration", "window", "split", "source"]
-RELEASE = ["test_project", "test_release"]
 UNITS = {"pair": PAIR, "release": RELEASE, "project": ["test_project"]}
 
 
@@ -29,24 +29,32 @@ def measure_columns(results: pd.DataFrame, measures: str | Sequence[str] | None)
 
 
 def direction(measure: str) -> int:
-    """1 if higher is better, -1 if lower is. A column of one's own counts as higher."""
+    """1 if higher is better, -1 if lower is. A column of one's own counts as higher.
+
+    Parameters
+    ----------
+    measure : str
+        The name of one, such as "auc".
+    """
     found = find(measure)
     if found and found.better == "neither":
         raise InputError(f"{measure} has no better direction, so techniques cannot be ordered by it.")
     return -1 if found and found.better == "lower" else 1
 
 
-def pair_columns(table: pd.DataFrame) -> list[str]:
-    return [column for column in PAIR if column in table]
-
-
-def means(results: pd.DataFrame, measures: str | Sequence[str] | None = None) -> pd.DataFrame:
+def means(
+    results: pd.DataFrame, measures: str | Sequence[str] | None = None, *, among: str = "technique"
+) -> pd.DataFrame:
     """A row per technique and a column per measure: the mean over test releases.
 
     Parameters
     ----------
-    results : from `evaluate` or `measure`.
-    measures : one name or several; by default all that the table has.
+    results : DataFrame
+        From `evaluate` or `measure`.
+    measures : str or list of str, optional
+        One name or several; by default all that the table has.
+    among : str, default="technique"
+        The column whose values get a row each, as in `compare`.
 
     Examples
     --------
@@ -55,28 +63,42 @@ def means(results: pd.DataFrame, measures: str | Sequence[str] | None = None) ->
     {'Mine': 0.8}
     """
     names = measure_columns(results, measures)
-    return release_means(results, names).groupby("technique", sort=False, observed=True)[names].mean()
+    return release_means(results, names, among=among).groupby(among, sort=False, observed=True)[names].mean()
 
 
 def release_means(
-    results: pd.DataFrame, measures: str | Sequence[str] | None = None, *, repeats: bool = False
+    results: pd.DataFrame,
+    measures: str | Sequence[str] | None = None,
+    *,
+    repeats: bool = False,
+    among: str = "technique",
 ) -> pd.DataFrame:
-    """Each technique's mean for each test release, over its distinct training sets.
+    """Each technique's mean for each test release, over its seeds and distinct training sets.
 
     Parameters
     ----------
-    results : from `evaluate` or `measure`.
-    measures : one name or several; by default all that the table has.
-    repeats : take the mean over all rows instead, so that a training set counts as often as it occurs.
+    results : DataFrame
+        From `evaluate` or `measure`.
+    measures : str or list of str, optional
+        One name or several; by default all that the table has.
+    repeats : bool, default=False
+        Take the mean over all rows instead, so that a training set counts as often as it occurs.
+    among : str, default="technique"
+        The column that takes the place of `technique`, as in `compare`.
 
     Returns
     -------
-    A row per `technique`, `test_project` and `test_release`, and a column per measure.
+    DataFrame
+        A row per `technique`, `test_project` and `test_release`, and a column per measure.
     """
-    names, keys = measure_columns(results, measures), ["technique", *RELEASE]
-    table = _counted(results, names, repeats)
-    if "training_set" in table and not repeats:
-        table = _means(table, [*keys, "training_set"], names)
+    names, keys = measure_columns(results, measures), [among, *RELEASE]
+    table = _counted(results, names)
+    if "training_set" not in table and not repeats:
+        table = table[~pairing.repeated(table).to_numpy()]
+    elif not repeats:
+        table = _means(table, [*keys, "technique", "training_set"], names)
+    if among != "technique":
+        table = _means(table, [*keys, "technique"], names)
     return _means(table, keys, names)
 
 
@@ -87,62 +109,84 @@ def pair_means(
 
     Parameters
     ----------
-    results : from `evaluate` or `measure`.
-    measures : one name or several; by default all that the table has.
-    repeats : whether to count a pair of training and test sets that only repeats an earlier one of its configuration.
+    results : DataFrame
+        From `evaluate` or `measure`.
+    measures : str or list of str, optional
+        One name or several; by default all that the table has.
+    repeats : bool, default=False
+        Whether to count a pair of training and test sets that only repeats an earlier one of its configuration.
 
     Returns
     -------
-    A row per technique and pair, with the pair's labels and a column per measure.
+    DataFrame
+        A row per technique and pair, with the pair's labels and a column per measure.
     """
     names = measure_columns(results, measures)
-    keys = ["technique", *pair_columns(results), *(c for c in ("split_date", "repeated") if c in results)]
-    return _means(_counted(results, names, repeats), keys, names)
+    table = results if repeats else results[~pairing.repeated(results).to_numpy()]
+    return _means(_counted(table, names), ["technique", *PAIR, "split_date"], names)
 
 
-def shared(results: pd.DataFrame, measure: str | None = None) -> pd.DataFrame:
-    """The rows of the results for the evaluations that every technique has.
+def shared(results: pd.DataFrame, measure: str | None = None, *, among: str = "technique") -> pd.DataFrame:
+    """The rows of the results for the evaluations that every technique has, with any seed.
+
+    Two evaluations are the same if their training set and their test rows are.
 
     Parameters
     ----------
-    results : from `evaluate` or `measure`.
-    measure : if given, keep only the evaluations in which all techniques have a value for it.
+    results : DataFrame
+        From `evaluate` or `measure`.
+    measure : str, optional
+        If given, keep only the evaluations in which all techniques have a value for it.
+    among : str, default="technique"
+        The column whose values must all have an evaluation, as in `compare`.
     """
-    table = results if measure is None else _counted(results, [measure], repeats=True).dropna(subset=measure)
-    labels = [*PAIR, "train_release"] if "split" in table else ["training_set"]
-    keys = [column for column in (*labels, "seed", "fold", *RELEASE) if column in table]
-    present = table.groupby(keys, dropna=False, observed=True).technique.transform("nunique")
-    return table[present.to_numpy() == results.technique.nunique()]
+    work = pairing.work(results, among)
+    table = results if measure is None else _counted(results, [measure])
+    names = table[among] if measure is None else table[among].where(table[measure].notna())
+    return table[pairing.had_by_all(names, work, results[among].nunique()) & names.notna().to_numpy()]
 
 
-def side_by_side(results: pd.DataFrame, measure: str, *, per: str = "release") -> pd.DataFrame:
+def side_by_side(
+    results: pd.DataFrame, measure: str, *, per: str = "release", among: str = "technique"
+) -> pd.DataFrame:
     """One measure as a table with a column per technique, from the evaluations that all share.
 
     Parameters
     ----------
-    results : from `evaluate` or `measure`.
-    measure : the name of one, such as "auc".
-    per : what a row stands for: a "pair" of training and test sets, a test "release" or a test "project".
+    results : DataFrame
+        From `evaluate` or `measure`. Rows that do not pair are an error, as in `compare`.
+    measure : str
+        The name of one, such as "auc".
+    per : str, default="release"
+        What a row stands for: a "pair" of training and test sets, a test "release" or a test "project".
+    among : str, default="technique"
+        The column whose values become the columns, as in `compare`.
     """
-    if per not in UNITS:
-        raise InputError(f"per must be one of {', '.join(UNITS)}; got {per!r}.")
     if "test_project" not in results:  # as in a table copied from a paper
         results = results.assign(test_project=results.test_release)
-    table = shared(results, *measure_columns(results, measure))
-    return by_technique(table, measure, per).reindex(columns=list(results.technique.unique()))
+    pairing.require_shared_work(results, among)
+    table = shared(results, *measure_columns(results, measure), among=among)
+    return in_columns(table, measure, per, among).reindex(columns=list(results[among].unique()))
 
 
-def by_technique(table: pd.DataFrame, measure: str, per: str) -> pd.DataFrame:
+def in_columns(table: pd.DataFrame, measure: str, per: str, among: str) -> pd.DataFrame:
     """`side_by_side` for a table that is already cut to what all techniques share."""
-    averaged = pair_means(table, measure) if per == "pair" else release_means(table, measure)
-    keys = [column for column in UNITS[per] if column in averaged]
-    values = averaged.groupby([*keys, "technique"], dropna=False, observed=True)[measure].mean()
-    return values.unstack("technique")
+    if per not in UNITS:
+        raise InputError(f"per must be one of {', '.join(UNITS)}; got {per!r}.")
+    if per == "pair" and among != "technique":
+        raise InputError("Designs do not share their pairs, so compare them per release or per project.")
+    averaged = pair_means(table, measure) if per == "pair" else release_means(table, measure, among=among)
+    values = averaged.groupby([*present(UNITS[per], averaged), among], dropna=False, observed=True)[measure]
+    return values.mean().unstack(among).dropna()
 
 
-def _counted(results: pd.DataFrame, measures: list[str], repeats: bool) -> pd.DataFrame:
-    table = results if repeats or "repeated" not in results else results[~results.repeated.eq(True)]
-    if not {"tp", "fn", "tn", "fp"} <= set(table.columns):
+def independent_unit(releases: pd.DataFrame) -> str:
+    """Releases of one project resemble each other, so they count one by one only if there is no other project."""
+    return "project" if releases.test_project.nunique() > 1 else "release"
+
+
+def _counted(table: pd.DataFrame, measures: list[str]) -> pd.DataFrame:
+    if not set(pairing.COUNTS) <= set(table.columns):
         return table
     # With one class, F and MCC are 0 by convention, which would only drag a mean down.
     one_class = ((table.tp + table.fn == 0) | (table.tn + table.fp == 0)).to_numpy()
@@ -151,4 +195,5 @@ def _counted(results: pd.DataFrame, measures: list[str], repeats: bool) -> pd.Da
 
 
 def _means(table: pd.DataFrame, keys: list[str], measures: list[str]) -> pd.DataFrame:
-    return table.groupby(keys, sort=False, dropna=False, observed=True)[measures].mean().reset_index()
+    grouped = table.groupby(present(keys, table), sort=False, dropna=False, observed=True)
+    return grouped[measures].mean().reset_index()

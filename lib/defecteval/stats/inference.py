@@ -10,6 +10,9 @@ from numpy.typing import ArrayLike
 from defecteval.errors import InputError
 from defecteval.stats.ranks import DECIMALS
 
+MOST_EXACT = 50  # pairs
+MOST_DIVISIONS = 20_000
+
 
 class Delta(NamedTuple):
     delta: float
@@ -26,18 +29,30 @@ def _known(values: ArrayLike) -> np.ndarray:
 def signed_rank(a: ArrayLike, b: ArrayLike) -> float:
     """The two-sided p of Wilcoxon's paired test. It is 1 if all pairs are equal, and NaN if none is complete.
 
+    Equal pairs are left out. With up to 50 others the p is exact, also where their gaps tie.
+
     Parameters
     ----------
-    a, b : two samples of equal length, paired by position. A pair with a NaN is left out.
+    a, b : array-like
+        Two samples of equal length, paired by position. A pair with a NaN is left out.
     """
-    from scipy.stats import wilcoxon
+    from scipy.stats import rankdata, wilcoxon
 
     if np.shape(a) != np.shape(b):
         raise InputError(f"a and b must be paired, got shapes {np.shape(a)} and {np.shape(b)}.")
     differences = _known(np.asarray(a, dtype=np.float64) - np.asarray(b, dtype=np.float64))
     if not differences.any():
         return 1.0 if len(differences) else np.nan
-    return float(wilcoxon(differences).pvalue)
+    differences = differences[differences != 0]
+    if len(differences) > MOST_EXACT:
+        return float(wilcoxon(differences).pvalue)
+    # Each rank is on the positive side by the toss of a coin. Doubled, tied ranks are whole numbers too.
+    ranks = (2 * rankdata(np.abs(differences))).astype(int)
+    chances = np.eye(1, ranks.sum() + 1)[0]
+    for rank in ranks:
+        chances = (chances + np.roll(chances, rank)) / 2
+    smaller_side = min(ranks[differences > 0].sum(), ranks[differences < 0].sum())
+    return min(1.0, 2 * float(chances[: smaller_side + 1].sum()))
 
 
 def rank_sum(a: ArrayLike, b: ArrayLike) -> float:
@@ -45,14 +60,22 @@ def rank_sum(a: ArrayLike, b: ArrayLike) -> float:
 
     Parameters
     ----------
-    a, b : two independent samples, of any lengths. NaNs are left out.
+    a, b : array-like
+        Two independent samples, of any lengths. NaNs are left out.
     """
-    from scipy.stats import mannwhitneyu
+    from scipy.stats import PermutationMethod, mannwhitneyu
 
     first, second = _known(a), _known(b)
     if not len(first) or not len(second):
         return np.nan
-    return float(mannwhitneyu(first, second).pvalue) if np.ptp(np.append(first, second)) else 1.0
+    if not np.ptp(np.append(first, second)):
+        return 1.0
+    # With ties scipy takes the normal approximation, which makes far too much of a few values.
+    is_small = (
+        math.comb(len(first) + len(second), len(first)) <= MOST_DIVISIONS and min(len(first), len(second)) > 1
+    )
+    method = PermutationMethod(MOST_DIVISIONS, batch=1000) if is_small else "auto"
+    return float(mannwhitneyu(first, second, method=method).pvalue)
 
 
 def benjamini_hochberg(p: ArrayLike) -> np.ndarray:
@@ -60,7 +83,8 @@ def benjamini_hochberg(p: ArrayLike) -> np.ndarray:
 
     Parameters
     ----------
-    p : the p-values of one family of tests. An undefined one stays so, and does not count in the family.
+    p : array-like
+        The p-values of one family of tests. An undefined one stays so, and does not count in the family.
     """
     from statsmodels.stats.multitest import fdrcorrection
 
@@ -75,7 +99,8 @@ def holm(p: ArrayLike) -> np.ndarray:
 
     Parameters
     ----------
-    p : the p-values of one family of tests. An undefined one stays so, and does not count.
+    p : array-like
+        The p-values of one family of tests. An undefined one stays so, and does not count.
 
     Examples
     --------
@@ -93,13 +118,16 @@ def cliffs_delta(a: ArrayLike, b: ArrayLike, *, confidence: float = 0.95) -> Del
 
     Parameters
     ----------
-    a, b : two samples, of any lengths. NaNs are left out.
-    confidence : the level of the interval; 0.95 gives a 95% interval.
+    a, b : array-like
+        Two samples, of any lengths. NaNs are left out.
+    confidence : float, default=0.95
+        The level of the interval; 0.95 gives a 95% interval.
 
     Returns
     -------
-    A named tuple of `delta`, from -1 to 1, its interval from `low` to `high`, and its `size`. That is "negligible" for
-    a magnitude below 0.147, "small" below 0.33, "medium" below 0.474, and otherwise "large".
+    tuple
+        A named tuple of `delta`, from -1 to 1, its interval from `low` to `high`, and its `size`. That is "negligible"
+        for a magnitude below 0.147, "small" below 0.33, "medium" below 0.474, and otherwise "large".
 
     Examples
     --------

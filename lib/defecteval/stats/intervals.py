@@ -32,18 +32,24 @@ def estimate(
     """A mean with its interval and p, counting whole projects as the evidence.
 
     It is Student's t on the jackknife that leaves out one unit at a time, but never narrower than the modules allow.
-    With equally many values per unit this is the ordinary t-test on the units' means. One unit gives no p.
+    With equally many values per unit this is the ordinary t-test on the units' means. A single value has
+    the normal interval of its `sampling`, and several values of one unit give no p.
 
     Parameters
     ----------
-    values : usually one per test release. NaNs are left out.
-    units : names each value's project.
-    sampling : each value's variance from its modules alone, or one number for all.
-    confidence : the level of the interval; 0.95 gives a 95% interval.
+    values : array-like
+        Usually one per test release. NaNs are left out.
+    units : array-like
+        Names each value's project.
+    sampling : array-like, default=0.0
+        Each value's variance from its modules alone, or one number for all.
+    confidence : float, default=0.95
+        The level of the interval; 0.95 gives a 95% interval.
 
     Returns
     -------
-    A named tuple of `mean`, `low`, `high`, the two-sided `p` for a mean of 0, and the number `n` of units.
+    tuple
+        A named tuple of `mean`, `low`, `high`, the two-sided `p` for a mean of 0, and the number `n` of units.
     """
     numbers = np.asarray(values, dtype=np.float64)
     if np.shape(units) != numbers.shape:
@@ -57,16 +63,18 @@ def estimate(
     mean, n = float(numbers.mean()), int(unit.max()) + 1
     within = math.sqrt(np.broadcast_to(sampling, known.shape)[known].sum()) / len(numbers)
     reach = NormalDist().inv_cdf((1 + confidence) / 2) * within
+    gap, tiny = abs(round(mean, DECIMALS)), 1e-300
+    p_within = math.erfc(gap / (within or tiny) / math.sqrt(2))
     if n == 1:
-        return Estimate(mean, mean - (reach or np.nan), mean + (reach or np.nan), np.nan, n)
+        p = p_within if len(numbers) == 1 and within else np.nan
+        return Estimate(mean, mean - (reach or np.nan), mean + (reach or np.nan), p, n)
 
     from scipy.special import stdtr, stdtrit
 
     without_one = (numbers.sum() - np.bincount(unit, numbers)) / (len(numbers) - np.bincount(unit))
     between = math.sqrt((n - 1) / n * np.square(without_one - mean).sum())
     reach = max(reach, stdtrit(n - 1, (1 + confidence) / 2) * between)
-    gap, tiny = abs(round(mean, DECIMALS)), 1e-300
-    p = max(2 * stdtr(n - 1, -gap / (between or tiny)), math.erfc(gap / (within or tiny) / math.sqrt(2)))
+    p = max(2 * stdtr(n - 1, -gap / (between or tiny)), p_within)
     # Nothing is known to vary, so only the signs are evidence.
     if gap and not round(between + within, DECIMALS):
         p = 2.0 ** (1 - n)
@@ -78,13 +86,17 @@ def project_interval(values: ArrayLike, projects: ArrayLike, *, confidence: floa
 
     Parameters
     ----------
-    values : usually one per test release. NaNs are left out.
-    projects : names each value's project.
-    confidence : the level of the interval; 0.95 gives a 95% interval.
+    values : array-like
+        Usually one per test release. NaNs are left out.
+    projects : array-like
+        Names each value's project.
+    confidence : float, default=0.95
+        The level of the interval; 0.95 gives a 95% interval.
 
     Returns
     -------
-    A named tuple of `mean`, `low` and `high`.
+    tuple
+        A named tuple of `mean`, `low` and `high`.
 
     Examples
     --------

@@ -8,7 +8,8 @@ import pandas as pd
 
 from defecteval.errors import InputError
 from defecteval.metrics.roc import strictly_better
-from defecteval.stats.averages import direction, measure_columns, pair_columns, pair_means, side_by_side
+from defecteval.stats.averages import direction, independent_unit, measure_columns, pair_means, side_by_side
+from defecteval.stats.pairing import PAIR, numbered
 
 DECIMALS = 12  # values that agree this far differ only by rounding, and tie
 
@@ -27,18 +28,24 @@ def pair_ranks(
 
     Parameters
     ----------
-    results : from `evaluate` or `measure`.
-    measures : one name or several; by default all that the table has.
-    dense : whether techniques that tie count as one. Ranks then run 1, 1, 2 and not 1, 1, 3.
-    repeats : whether to count a pair of training and test sets that only repeats an earlier one of its configuration.
+    results : DataFrame
+        From `evaluate` or `measure`.
+    measures : list of str, optional
+        One name or several; by default all that the table has.
+    dense : bool, default=False
+        Whether techniques that tie count as one. Ranks then run 1, 1, 2 and not 1, 1, 3.
+    repeats : bool, default=False
+        Whether to count a pair of training and test sets that only repeats an earlier one of its configuration.
 
     Returns
     -------
-    A row per pair and technique: its `rankscore` averaged over the measures, and its `rank` by that. Rank 1 is best.
+    DataFrame
+        A row per pair and technique: its `rankscore` averaged over the measures, and its `rank` by that. Rank 1 is
+        best.
     """
     names = measure_columns(results, measures)
     means = pair_means(results, names, repeats=repeats)
-    pair = means.groupby(pair_columns(means), dropna=False, observed=True).ngroup()
+    pair = pd.Series(numbered(means, PAIR), means.index)
     n = means.technique.nunique()
     means = means[pair.groupby(pair).transform("size") == n]
     method = "dense" if dense else "min"
@@ -60,15 +67,20 @@ def rankings(
 
     Parameters
     ----------
-    results : from `evaluate` or `measure`.
-    measures : one name or several; by default all that the table has.
-    dense : whether techniques that tie count as one. Ranks then run 1, 1, 2 and not 1, 1, 3.
-    repeats : whether to count a pair of training and test sets that only repeats an earlier one of its configuration.
+    results : DataFrame
+        From `evaluate` or `measure`.
+    measures : list of str, optional
+        One name or several; by default all that the table has.
+    dense : bool, default=False
+        Whether techniques that tie count as one. Ranks then run 1, 1, 2 and not 1, 1, 3.
+    repeats : bool, default=False
+        Whether to count a pair of training and test sets that only repeats an earlier one of its configuration.
 
     Returns
     -------
-    A row per configuration and technique: the mean `rankscore`, the `rank` by it, and `rank_sd`, the SD of its ranks
-    over pairs.
+    DataFrame
+        A row per configuration and technique: the mean `rankscore`, the `rank` by it, and `rank_sd`, the SD of its
+        ranks over pairs.
     """
     grouped = pair_ranks(results, measures, dense=dense, repeats=repeats).groupby(
         ["configuration", "technique"], sort=False, observed=True
@@ -89,28 +101,41 @@ class Friedman(NamedTuple):
     n: int
 
 
-def friedman(results: pd.DataFrame, measure: str, *, per: str = "release", level: float = 0.05) -> Friedman:
+def friedman(
+    results: pd.DataFrame,
+    measure: str,
+    *,
+    per: str | None = None,
+    among: str = "technique",
+    level: float = 0.05,
+) -> Friedman:
     """Friedman's test, corrected for ties, that all techniques rank alike over releases, pairs or projects.
 
     Parameters
     ----------
-    results : from `evaluate` or `measure`.
-    measure : the name of one, such as "auc".
-    per : what the techniques are ranked within: each "release", "pair" or "project".
-    level : the significance level of the critical difference.
+    results : DataFrame
+        From `evaluate` or `measure`.
+    measure : str
+        The name of one, such as "auc".
+    per : str, optional
+        What the techniques are ranked within: each "release", "pair" or "project". As in `compare`, the default is the
+        project unless there is only one.
+    among : str, default="technique"
+        The column whose values are ranked, as in `compare`.
+    level : float, default=0.05
+        The significance level of the critical difference.
 
     Returns
     -------
-    A named tuple of the `statistic`, its `p`, the `mean_ranks` (1 is best), Nemenyi's `critical_difference`, and the
-    number `n` of releases, pairs or projects. Mean ranks closer than that difference cannot be told apart.
+    tuple
+        A named tuple of the `statistic`, its `p`, the `mean_ranks` (1 is best), Nemenyi's `critical_difference`, and
+        the number `n` of releases, pairs or projects. Mean ranks closer than that difference cannot be told apart.
     """
     from scipy.stats import chi2, studentized_range
 
-    ranks = (
-        (side_by_side(results, measure, per=per) * direction(measure))
-        .round(DECIMALS)
-        .rank(axis=1, ascending=False)
-    )
+    per = per or (independent_unit(results) if "test_project" in results else "release")
+    values = side_by_side(results, measure, per=per, among=among) * direction(measure)
+    ranks = values.round(DECIMALS).rank(axis=1, ascending=False)
     n, k = ranks.shape
     if k < 2 or n < 1:
         raise InputError(f"Friedman's test needs two or more techniques with shared results; got {k} on {n}.")
@@ -127,8 +152,9 @@ def pareto_front(goals: pd.DataFrame) -> pd.Series:
 
     Parameters
     ----------
-    goals : a row per technique and a column per measure, as `means` gives it. An undefined value counts as the worst.
-        In a column that is no known measure, higher is better.
+    goals : DataFrame
+        A row per technique and a column per measure, as `means` gives it. An undefined value counts as the worst. In a
+        column that is no known measure, higher is better.
 
     Examples
     --------

@@ -5,22 +5,35 @@ import pandas as pd
 
 from defecteval.metrics import Confusion
 from defecteval.metrics.table import find
-from defecteval.stats.averages import RELEASE, release_means
+from defecteval.stats.averages import release_means
+from defecteval.stats.pairing import COUNTS, RELEASE
 
-COUNTS = list(Confusion._fields)
 
+def sampling_variance(results: pd.DataFrame, measure: str, among: str = "technique") -> pd.Series:
+    """How much a value would vary if its release had other modules: the `sampling` of `estimate`.
 
-def sampling_variance(results: pd.DataFrame, measure: str) -> pd.Series:
-    """Per technique and test release. It is 0 where there is no formula, as for costs and errors of counts."""
-    keys, has_counts = ["technique", *RELEASE], set(COUNTS) <= set(results.columns)
-    table = release_means(results, [measure, *COUNTS * has_counts]).set_index(keys)
+    Parameters
+    ----------
+    results : DataFrame
+        From `evaluate` or `measure`.
+    measure : str
+        The name of one. Costs and errors of counts have no formula, and get 0.
+    among : str, default="technique"
+        The column that takes the place of `technique`, as in `compare`.
+
+    Returns
+    -------
+    Series
+        A variance per technique and test release.
+    """
+    keys, has_counts = [among, *RELEASE], set(COUNTS) <= set(results.columns)
+    table = release_means(results, [measure, *COUNTS * has_counts], among=among).set_index(keys)
     if not has_counts:
         return pd.Series(0.0, table.index)
     counts = table[COUNTS].to_numpy(np.float64).T
     if "fold" in results:  # between them the folds test the whole release
-        counts = counts * results.groupby(keys, observed=True).fold.nunique().reindex(
-            table.index
-        ).to_numpy().clip(1)
+        folds = results.groupby(keys, observed=True).fold.nunique().reindex(table.index)
+        counts = counts * folds.to_numpy().clip(1)
     with np.errstate(all="ignore"):
         variance = variance_from_counts(measure, table[measure].to_numpy(np.float64), Confusion(*counts))
     return pd.Series(np.nan_to_num(variance, posinf=0), table.index)

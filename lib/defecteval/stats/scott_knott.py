@@ -11,7 +11,7 @@ from defecteval.stats.inference import cliffs_delta
 from defecteval.stats.ranks import DECIMALS
 
 
-def scott_knott(results: pd.DataFrame, measure: str) -> pd.Series:
+def scott_knott(results: pd.DataFrame, measure: str, *, among: str = "technique") -> pd.Series:
     """Each technique's group, by the non-parametric Scott-Knott ESD of Tantithamthavorn et al.
 
     Techniques are ordered by their median over the test releases. A group is cut, where its parts' mean ranks
@@ -20,22 +20,27 @@ def scott_knott(results: pd.DataFrame, measure: str) -> pd.Series:
 
     Parameters
     ----------
-    results : from `evaluate` or `measure`.
-    measure : such as "auc".
+    results : DataFrame
+        From `evaluate` or `measure`.
+    measure : str
+        Such as "auc".
+    among : str, default="technique"
+        The column whose values are grouped, as in `compare`.
 
     Returns
     -------
-    A Series of ranks by technique, best first; 1 is the best group.
+    Series
+        A Series of ranks by technique, best first; 1 is the best group.
     """
-    values = (side_by_side(results, measure) * direction(measure)).round(DECIMALS).dropna()
+    values = (side_by_side(results, measure, among=among) * direction(measure)).round(DECIMALS)
     if values.empty:
         raise InputError(f"No test release has a value of {measure} for every technique.")
     by_name = values.sort_index(axis=1)
     values = by_name[by_name.median().sort_values(ascending=False, kind="stable").index]
-    mean_ranks = values.stack().rank().groupby("technique", observed=True).mean()
+    mean_ranks = values.stack().rank().groupby(among, observed=True).mean()
     groups = _groups(values, mean_ranks[values.columns])
     ranks = {name: rank for rank, group in enumerate(groups, 1) for name in group}
-    return pd.Series(ranks, name="rank").rename_axis("technique")
+    return pd.Series(ranks, name="rank").rename_axis(among)
 
 
 def _groups(values: pd.DataFrame, mean_ranks: pd.Series) -> list[pd.Index]:

@@ -18,15 +18,21 @@ def stability(
 
     Parameters
     ----------
-    results : from `evaluate` or `measure`.
-    measures : one name or several; by default all that the table has.
-    limit : a technique is stable if its SD is below this.
-    repeats : whether to count a pair of training and test sets that only repeats an earlier one of its configuration.
+    results : DataFrame
+        From `evaluate` or `measure`.
+    measures : str or list of str, optional
+        One name or several; by default all that the table has.
+    limit : float, default=0.05
+        A technique is stable if its SD is below this.
+    repeats : bool, default=False
+        Whether to count a pair of training and test sets that only repeats an earlier one of its configuration.
 
     Returns
     -------
-    A row per measure, technique and configuration: the number of `pairs`, the `mean` and sample `sd` of the pair means,
-    whether that SD is below `limit` (`stable`), and the share of pairs further than `limit` from the mean (`strays`).
+    DataFrame
+        A row per measure, technique and configuration: the number of `pairs`, the `mean` and sample `sd` of the pair
+        means, whether that SD is below `limit` (`stable`), and the share of pairs further than `limit` from the mean
+        (`strays`).
     """
     names = measure_columns(results, measures)
     keys = ["measure", "technique", "configuration"]

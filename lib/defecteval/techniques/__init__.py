@@ -1,10 +1,6 @@
-"""Techniques made of scikit-learn estimators and treatments, what tunes them, and the ready-made ones."""
+"""The ready-made techniques that are more than a treatment and a learner. `de.technique` gives each by name."""
 
 from defecteval.techniques.easc import EASC
 from defecteval.techniques.ensembles import Bellwether, Koshgoftaar08, Uchigaki12
-from defecteval.techniques.folds import TimeFolds
-from defecteval.techniques.learner import Learner, as_technique
-from defecteval.techniques.named import technique
-from defecteval.techniques.scorers import scorer
-from defecteval.techniques.treated import Technique
+from defecteval.techniques.named import NAMES
 from defecteval.techniques.unsupervised import CLA, CLAMI, Zhang16

@@ -7,8 +7,8 @@ import numpy as np
 from defecteval.data.rows import Rows, Training
 from defecteval.interface import BaseTechnique
 from defecteval.learners.baselines import sizes_for
-from defecteval.metrics import relative_risk
-from defecteval.techniques.learner import flags, trained
+from defecteval.metrics.alberg import relative_risk
+from defecteval.techniques.learner import as_amounts, flags, trained
 
 
 class EASC(BaseTechnique):
@@ -19,7 +19,8 @@ class EASC(BaseTechnique):
 
     Parameters
     ----------
-    learner : the scikit-learn classifier, or technique, that gives the probabilities and the flags.
+    learner : estimator or technique
+        The scikit-learn classifier, or technique, that gives the probabilities and the flags.
     """
 
     kind = "ranking"
@@ -33,8 +34,9 @@ class EASC(BaseTechnique):
         return self
 
     def predict(self, test: Rows) -> np.ndarray:
-        size, probability = sizes_for(self, test), self.model_.predict(test)
-        flagged = flags(self.model_, probability)
+        size, scores = sizes_for(self, test), self.model_.predict(test)
+        flagged, probability = flags(self.model_, scores), as_amounts(self.model_, scores)
+        self.chosen_ = self.model_.chosen_
         self.risk_ = _flagged_first(flagged, relative_risk(probability, size + _one_line(size)))
         return _flagged_first(flagged, probability * size)
 

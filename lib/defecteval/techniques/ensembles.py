@@ -10,7 +10,7 @@ from defecteval.data.rows import Rows, Training
 from defecteval.errors import CannotApply, InputError
 from defecteval.interface import BaseTechnique
 from defecteval.metrics import confusion
-from defecteval.techniques.learner import Learner, as_technique, flags, trained
+from defecteval.techniques.learner import Learner, Wrapper, as_amounts, flags, trained
 from defecteval.treatments import Impute
 from defecteval.treatments.columns import filled, z_scores
 from defecteval.treatments.memo import Memo, checksum
@@ -28,7 +28,8 @@ class Koshgoftaar08(BaseTechnique):
 
     Parameters
     ----------
-    learner : a scikit-learn classifier or a technique. A copy is fitted to each training release with both classes.
+    learner : estimator or technique
+        A scikit-learn classifier or a technique. A copy is fitted to each training release with both classes.
     """
 
     threshold_ = float(np.nextafter(0.5, 0))
@@ -59,7 +60,8 @@ class Uchigaki12(BaseTechnique):
 
     Parameters
     ----------
-    learner : a scikit-learn classifier or a technique. A copy is fitted to each metric.
+    learner : estimator or technique
+        A scikit-learn classifier or a technique. A copy is fitted to each metric.
     """
 
     def __init__(self, learner: Any) -> None:
@@ -75,26 +77,25 @@ class Uchigaki12(BaseTechnique):
 
     def predict(self, test: Rows) -> np.ndarray:
         members = zip(self.models_, self.weights_, _each_metric(test), strict=True)
-        total = sum(weight * model.predict(own) for model, weight, own in members if weight)
+        total = sum(
+            weight * as_amounts(model, model.predict(own)) for model, weight, own in members if weight
+        )
         return np.asarray(total / self.weights_.sum())
 
 
-class Bellwether(BaseTechnique):
+class Bellwether(Wrapper):
     """Krishna and Menzies: learn from the one project that best predicts the other *training* projects.
 
     The best has the highest median G-measure; of equals, the first by name. `chosen_` names it.
 
     Parameters
     ----------
-    learner : a scikit-learn estimator or a technique. A copy is fitted to each training project that has both classes.
+    learner : estimator or technique
+        A scikit-learn estimator or a technique. A copy is fitted to each training project that has both classes.
     """
 
     def __init__(self, learner: Any) -> None:
         self.learner = learner
-
-    @property
-    def kind(self) -> str:  # type: ignore[override]
-        return as_technique(self.learner).kind
 
     def fit(self, train: Training) -> Self:
         self.impute_ = Impute()
@@ -121,12 +122,12 @@ class Bellwether(BaseTechnique):
             for source in projects
         }
         best = max(medians, key=lambda name: round(medians[name], 12))
-        self.model_, self.chosen_ = model(best), {"project": best}
+        self.model_, self.project_ = model(best), best
         return self
 
     def predict(self, test: Rows) -> np.ndarray:
-        scores = self.model_.predict(test.replace(X=self.impute_.filled(test.X)))
-        self.threshold_ = self.model_.threshold_
+        scores = self._scores_of(self.model_, test.replace(X=self.impute_.filled(test.X)))
+        self.chosen_ = {"project": self.project_, **self.chosen_}
         return scores
 
 

@@ -4,33 +4,44 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
-from scipy.special import expit
+from sklearn.utils import get_tags
 
 from defecteval.techniques.parts import parts
 
 
-def scores_and_threshold(model: Any, X: Any) -> tuple[np.ndarray, float | None]:
-    """The scores, and the threshold on them if the model has one of its own.
+def kind_of(model: Any) -> str:
+    """What the model's scores are. A search knows that for sure only once it is fitted."""
+    if estimator_type(model) == "regressor":
+        return "counts"
+    asks_for_margins = getattr(_last_step(model), "response_method", None) == "decision_function"
+    by_margin = asks_for_margins or not hasattr(model, "predict_proba")
+    return "margins" if by_margin and hasattr(model, "decision_function") else "probabilities"
 
-    Scores are probabilities if the model has them; else its margins squashed so that above 0.5 means flagged;
-    else its predictions, which for a regressor are counts and so never negative.
-    """
+
+def estimator_type(model: Any) -> str | None:
+    if hasattr(model, "__sklearn_tags__"):
+        return get_tags(model).estimator_type
+    return getattr(model, "_estimator_type", None)
+
+
+def scores(model: Any, X: Any, kind: str) -> np.ndarray:
+    """The model's own output, unchanged."""
+    if kind == "margins":
+        return np.asarray(model.decision_function(X), dtype=np.float64)
+    if kind == "probabilities" and hasattr(model, "predict_proba"):
+        return np.asarray(model.predict_proba(X), dtype=np.float64)[:, 1]
+    return np.asarray(model.predict(X), dtype=np.float64)
+
+
+def own_threshold(model: Any, kind: str) -> float | None:
+    """That of a TunedThresholdClassifierCV or a FixedThresholdClassifier."""
     last = _last_step(model)
-    by_margin = not hasattr(model, "predict_proba")
-    threshold = None
-    if hasattr(last, "response_method"):  # TunedThresholdClassifierCV or FixedThresholdClassifier
-        by_margin |= last.response_method == "decision_function"
-        if (own := getattr(last, "best_threshold_", getattr(last, "threshold", "auto"))) != "auto":
-            own = float(expit(own) if by_margin else own)
-            # They predict `pos_label` at the threshold too, and we flag only above it.
-            threshold = float(
-                1 - own if getattr(last, "pos_label", None) == 0 else np.nextafter(own, -np.inf)
-            )
-    if not by_margin:
-        return np.asarray(model.predict_proba(X)[:, 1], dtype=np.float64), threshold
-    if hasattr(model, "decision_function"):
-        return np.asarray(expit(model.decision_function(X))), threshold
-    return np.asarray(model.predict(X), dtype=np.float64).clip(0), threshold
+    own = getattr(last, "best_threshold_", getattr(last, "threshold", "auto"))
+    if not hasattr(last, "response_method") or isinstance(own, str):
+        return None
+    if getattr(last, "pos_label", None) == 0:
+        return float(-own if kind == "margins" else 1 - own)
+    return float(np.nextafter(own, -np.inf))  # they flag at the threshold too, and we only above it
 
 
 def chosen_by(model: Any) -> dict[str, Any]:

@@ -14,11 +14,12 @@ from defecteval.errors import InputError
 class TimeFolds:
     """A `cv=` whose folds each train on the past and validate on what came next.
 
-    Undated rows are left out.
+    Undated rows are left out. Where the data says when defects became known, a fold trains on those known at its end.
 
     Attributes
     ----------
-    n_splits : the number of folds. The distinct dates are cut into `n_splits` + 1 runs, so a release is never divided.
+    n_splits : int
+        The number of folds. The distinct dates are cut into `n_splits` + 1 runs, so a release is never divided.
 
     Examples
     --------

@@ -14,9 +14,9 @@ from defecteval.techniques.unsupervised import CLA, CLAMI, Zhang16
 from defecteval.treatments import Impute
 
 
-def _logistic() -> learners.Logistic:
+def _logistic() -> learners.LogisticClassifier:
     """As in the benchmark of Herbold et al.: standardised, with next to no penalty."""
-    return learners.Logistic(C=5e7)
+    return learners.LogisticClassifier(C=5e7)
 
 
 def _untreated() -> Technique:
@@ -66,6 +66,7 @@ NAMED: dict[str, Callable[[], BaseTechnique]] = {
     "FlagAll": learners.FlagAll,
     "Random": learners.Random,
 }
+NAMES = tuple(NAMED)
 
 
 def known_name(name: str) -> str:
@@ -86,11 +87,13 @@ def technique(name: str, learner: Any = None) -> BaseTechnique:
 
     Parameters
     ----------
-    name : such as "Ma12", "Forest" or "ManualDown", in any letter case. "Turhan09+Logistic" names a learner too.
-        The manual's page on techniques has them all, and so has the error for an unknown one.
-    learner : a scikit-learn estimator to use in place of the technique's own, or one of "C45", "Logistic",
-        "NaiveBayes", "Forest" and "Boosting". As techniques of their own, "Logistic" and "NaiveBayes" take
-        logarithms first; as the learner of another they do not.
+    name : str
+        Such as "Ma12", "Forest" or "ManualDown", in any letter case. "Turhan09+Logistic" names a learner too. The
+        manual's page on techniques has them all, and so has the error for an unknown one.
+    learner : estimator or technique, optional
+        A scikit-learn estimator to use in place of the technique's own, or one of "C45", "Logistic", "NaiveBayes",
+        "Forest" and "Boosting". As techniques of their own, "Logistic" and "NaiveBayes" take logarithms first; as the
+        learner of another they do not.
 
     Examples
     --------

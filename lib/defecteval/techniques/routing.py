@@ -2,26 +2,26 @@
 
 import inspect
 from collections.abc import Iterator
-from functools import cache
 from typing import Any
 
 import numpy as np
 from sklearn import config_context
-from sklearn.base import BaseEstimator, is_classifier
+from sklearn.base import is_classifier
 from sklearn.metrics import get_scorer
 from sklearn.utils.metadata_routing import MetadataRouter, get_routing_for_object
 from sklearn.utils.validation import has_fit_parameter
 
 from defecteval.data.rows import Training
 from defecteval.errors import CannotApply, InputError
-from defecteval.techniques.parts import children, parts
+from defecteval.techniques.parts import children, parts, rebuilt
+from defecteval.techniques.stand_ins import AsKnown, Unrouted
 
 # scikit-learn's name for each thing that it can route, and the rows' name for it.
 METADATA = {"sample_weight": "weights", "groups": "project", "dates": "date", "sizes": "size"}
 
 
-def fit(model: Any, X: Any, y: np.ndarray, train: Training) -> None:
-    """Fit `model` in place. Weights reach all that predicts, and `groups` are the projects."""
+def fitted(model: Any, X: Any, y: np.ndarray, train: Training) -> Any:
+    """The model, fitted. Weights reach all that predicts, and `groups` are the projects."""
     wanted = {name for part in parts(model) for name in _asked_by(part)} - {"sample_weight"}
     given = {name: getattr(train, METADATA[name]) for name in sorted(wanted)}
     if absent := [METADATA[name] for name, values in given.items() if values is None]:
@@ -32,19 +32,43 @@ def fit(model: Any, X: Any, y: np.ndarray, train: Training) -> None:
         _require_folds(folds, X, y, {name: given[name] for name in _asked_by(folds)})
     if train.weights is not None:
         given["sample_weight"] = train.weights
-    if not given:
+    has_late_labels = train.known is not None and any(map(_folds_by_time, parts(model)))
+    if not given and not has_late_labels:
         model.fit(X, y)
-        return
+        return model
     with config_context(enable_metadata_routing=True):
         for part in parts(model):
             _spell_out_defaults(part)
-        for part in reversed(list(parts(model))):  # the innermost first
-            _make_routable(part)
+        model = rebuilt(model, _routable)
+        for part in parts(model):
             for name in wanted:
                 _request(part, "fit", name, True)
         if train.weights is not None:
             _request_weights(model)
+        if has_late_labels:
+            given["date_and_known"] = _hide_late_labels(model, X, y, train)
         model.fit(X, y, **given)
+    return model
+
+
+def _folds_by_time(part: Any) -> bool:
+    return type(vars(part).get("cv")).__name__ in ("TimeFolds", "TimeSeriesSplit")
+
+
+def _hide_late_labels(model: Any, X: Any, y: np.ndarray, train: Training) -> np.ndarray:
+    """Let each fold by time train on the labels of its own time. It returns the metadata that this needs."""
+    date, known = np.asarray(train.date), np.asarray(train.known)
+    for part in list(filter(_folds_by_time, parts(model))):
+        if getattr(part, "estimator", None) is None:
+            raise InputError(
+                f"{type(part).__name__} has one set of labels for all its folds, so it would train on defects that "
+                "were not yet known. Tune with GridSearchCV, or make the splits with labels='hindsight'."
+            )
+        past, next_ = next(part.cv.split(X, **dict.fromkeys(_asked_by(part.cv), date)))
+        if not (y[past].astype(bool) & ~(known[past] >= date[next_].min())).any():
+            raise CannotApply("no defect was known at the end of the first fold by time")
+        part.estimator = AsKnown(part.estimator, np.unique(date))
+    return np.column_stack([date, known])
 
 
 def _asked_by(part: Any) -> list[str]:
@@ -69,14 +93,14 @@ def _require_folds(folds: Any, X: Any, y: np.ndarray, given: dict[str, np.ndarra
 def _request_weights(model: Any) -> None:
     deciding = list(_deciding(model))
     for part in deciding:
-        name = type(part).__name__
+        name = type(getattr(part, "wrapped", part)).__name__
         if not hasattr(part, "predict"):
             raise InputError(
                 f"The treatment weights the rows, but {name} makes other rows, which have no weights. "
                 f"Resample first, as in Technique([{name}(), Ma12()], learner)."
             )
         passes_them_on = isinstance(get_routing_for_object(part), MetadataRouter)
-        if not (passes_them_on or has_fit_parameter(part, "sample_weight")):
+        if not (passes_them_on or has_fit_parameter(getattr(part, "wrapped", part), "sample_weight")):
             raise InputError(f"The treatment weights the rows, but {name}.fit takes no sample_weight.")
     for part in parts(model):
         # Scalers and selectors see the rows unweighted, unless the user asked otherwise.
@@ -139,20 +163,11 @@ def _spell_out_defaults(part: Any) -> None:
         part.scoring = "accuracy" if is_classifier(getattr(part, "estimator", part)) else "r2"
 
 
-def _make_routable(part: Any) -> None:
+def _routable(part: Any, owners: tuple[Any, ...]) -> Any:
+    if isinstance(part, type) or not (hasattr(part, "fit") and hasattr(part, "predict")):
+        return part
     try:
-        get_routing_for_object(part)
+        is_router = isinstance(get_routing_for_object(part), MetadataRouter)
     except NotImplementedError:  # as from AdaBoost
-        part.__class__ = _outside_routing(part.__class__)
-
-
-@cache
-def _outside_routing(estimator: type) -> type:
-    """The same estimator as the end of a route, for one that takes weights only while routing is off."""
-
-    def fit(self: Any, X: Any, y: Any, sample_weight: Any = None) -> Any:
-        with config_context(enable_metadata_routing=False):
-            return estimator.fit(self, X, y, sample_weight)  # type: ignore[attr-defined]
-
-    methods = {"fit": fit, "get_metadata_routing": BaseEstimator.get_metadata_routing}
-    return type(estimator)(estimator.__name__, (estimator,), methods)
+        return Unrouted(part)
+    return part if is_router or hasattr(part, "set_fit_request") else Unrouted(part)

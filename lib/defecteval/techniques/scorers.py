@@ -1,14 +1,14 @@
 """Any measure as a scikit-learn scorer."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from sklearn.utils.metadata_routing import MetadataRequest
 
 from defecteval.errors import InputError
-from defecteval.metrics import lookup, measure
-from defecteval.techniques.fitted import scores_and_threshold
+from defecteval.metrics import Scored, lookup, measure
+from defecteval.techniques import fitted
 
 
 @dataclass
@@ -18,9 +18,11 @@ class Scorer:
     threshold: float | None
 
     def __call__(self, estimator: Any, X: Any, y: Any, sizes: Any = None) -> float:
-        scores, own = scores_and_threshold(estimator, X)
-        threshold = next(each for each in (self.threshold, own, 0.5) if each is not None)
-        value = measure(self.name, y, scores, self._sizes(X) if sizes is None else sizes, threshold=threshold)
+        kind = fitted.kind_of(estimator)
+        scores, own = fitted.scores(estimator, X, kind), fitted.own_threshold(estimator, kind)
+        scored = Scored(y, scores, self._sizes(X) if sizes is None else sizes, kind=kind).cut_at(0.5)
+        scored = scored if own is None else replace(scored, threshold=own)
+        value = lookup(self.name).of(scored.cut_at(self.threshold))
         return value if lookup(self.name).better == "higher" else -value
 
     def get_metadata_routing(self) -> MetadataRequest:
@@ -42,10 +44,13 @@ def scorer(name: str, *, size: str | int | None = None, threshold: float | None 
 
     Parameters
     ----------
-    name : a measure. One where lower is better is negated.
-    size : for effort-aware measures, the name or position of the size column. Inside a technique it is read
-        before any treatment, and by default it is the corpus's own size.
-    threshold : a module is flagged above this score; by default, where the estimator predicts a defect.
+    name : str
+        A measure. One where lower is better is negated.
+    size : str or int, optional
+        For effort-aware measures, the name or position of the size column. Inside a technique it is read before any
+        treatment, and by default it is the corpus's own size.
+    threshold : float, optional
+        A module is flagged above this score; by default, where the estimator predicts a defect.
     """
     found = lookup(name)
     if found.better == "neither" or "training" in found.needs:

@@ -8,25 +8,29 @@ import numpy as np
 
 from defecteval.data.rows import Rows, Training
 from defecteval.errors import InputError
-from defecteval.interface import BaseTechnique
 from defecteval.learners import C45Classifier
-from defecteval.techniques.learner import as_technique, trained
+from defecteval.techniques.learner import Wrapper, as_technique, trained
 from defecteval.techniques.parts import parts
 from defecteval.techniques.scorers import Scorer
-from defecteval.treatments import Resample, Treatment
+from defecteval.treatments import Treatment
+from defecteval.treatments.resample import Resample
 
 KEPT_MODELS = 8  # per training set, for test releases that lead to the same treated data
 
 
-class Technique(BaseTechnique):
+class Technique(Wrapper):
     """Treat the data, and then learn from it. The learner is refitted only when the treated rows differ.
 
     Parameters
     ----------
-    treatment : a Treatment, a sampler such as SMOTE, a list of them to apply in order, or None.
-    learner : a scikit-learn classifier, a regressor of defect counts, or any other technique.
-    metrics : the metrics to use; by default all.
-    cache_key : lets the cache serve code of your own. Change it whenever that code changes.
+    treatment : Treatment, sampler or list
+        A Treatment, a sampler such as SMOTE, a list of them to apply in order, or None.
+    learner : estimator or technique
+        A scikit-learn classifier, a regressor of defect counts, or any other technique.
+    metrics : list of str, optional
+        The metrics to use; by default all.
+    cache_key : str, optional
+        Lets the cache serve code of your own. Change it whenever that code changes.
     """
 
     def __init__(
@@ -46,10 +50,6 @@ class Technique(BaseTechnique):
         steps = [step for step in listed if step is not None]
         return [Resample(step) if hasattr(step, "fit_resample") else step for step in steps]
 
-    @property
-    def kind(self) -> str:  # type: ignore[override]
-        return as_technique(self.learner).kind
-
     def fit(self, train: Training) -> Self:
         train = self._narrowed(self._with_scorers_size(train))
         self.train_ = train.replace(y=train.defects) if self.kind == "counts" else train
@@ -62,10 +62,7 @@ class Technique(BaseTechnique):
         train, test = self.train_, self._narrowed(test)
         for position in range(len(self._steps)):
             train, test = self._treated(position, train, test)
-        model = self._model(train)
-        scores = model.predict(test)
-        self.threshold_, self.chosen_, self.risk_ = model.threshold_, model.chosen_, model.risk_
-        return np.asarray(scores)
+        return self._scores_of(self._model(train), test)
 
     def _narrowed(self, rows: Any) -> Any:
         return rows if self.metrics is None else rows.keep_metrics(self.metrics)

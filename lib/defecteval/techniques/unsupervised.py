@@ -8,7 +8,7 @@ from defecteval import limits
 from defecteval.data.rows import Rows, Training
 from defecteval.errors import CannotApply
 from defecteval.interface import BaseTechnique
-from defecteval.techniques.learner import trained
+from defecteval.techniques.learner import Wrapper, trained
 from defecteval.treatments.columns import distinct_rows, filled, medians, z_scores
 from defecteval.treatments.memo import Memo, checksum
 from defecteval.treatments.nam15 import best_agreeing
@@ -20,11 +20,14 @@ class Unsupervised(BaseTechnique):
     """Rows of several releases, as in a training set, are scored release by release."""
 
     def predict(self, test: Rows) -> np.ndarray:
-        scores = np.empty(len(test))
+        scores, risks = np.empty((2, len(test)))
         releases = np.zeros(len(test)) if test.release is None else test.release
         for release in np.unique(releases):
             own = test.take(releases == release)
             scores[releases == release] = self.score_release(own.replace(X=filled(own.X)))
+            if self.risk_ is not None:
+                risks[releases == release] = self.risk_
+        self.risk_ = None if self.risk_ is None else risks
         return scores
 
     def score_release(self, release: Rows) -> np.ndarray:
@@ -42,12 +45,13 @@ class CLA(Unsupervised):
         return np.asarray(counts - np.median(np.unique(counts)))
 
 
-class CLAMI(Unsupervised):
+class CLAMI(Unsupervised, Wrapper):
     """Nam and Kim: label the release by CLA, and learn from the metrics and rows that agree best with that.
 
     Parameters
     ----------
-    learner : a scikit-learn classifier or a technique. It is fitted to those rows, and then scores the whole release.
+    learner : estimator or technique
+        A scikit-learn classifier or a technique. It is fitted to those rows, and then scores the whole release.
     """
 
     def __init__(self, learner: Any) -> None:
@@ -57,7 +61,7 @@ class CLAMI(Unsupervised):
         defective = CLA().score_release(release) > 0
         metrics, rows = best_agreeing(_high(release.X), defective, least_violations=0)
         kept = release.keep_metrics(metrics)
-        return trained(self.learner, Training(**vars(kept), y=defective).take(rows)).predict(kept)
+        return self._scores_of(trained(self.learner, Training(**vars(kept), y=defective).take(rows)), kept)
 
 
 class Zhang16(Unsupervised):

@@ -19,7 +19,8 @@ class Amasaki15(Treatment):
 
     Parameters
     ----------
-    filters : False stops after the logarithm.
+    filters : bool, default=True
+        False stops after the logarithm.
     """
 
     def __init__(self, filters: bool = True) -> None:

@@ -12,7 +12,8 @@ class CamargoCruz09(Treatment):
 
     Parameters
     ----------
-    lower_median : take the smaller of the two middle values instead of their mean.
+    lower_median : bool, default=False
+        Take the smaller of the two middle values instead of their mean.
     """
 
     def __init__(self, lower_median: bool = False) -> None:

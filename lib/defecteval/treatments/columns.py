@@ -10,7 +10,8 @@ def log1p(X: np.ndarray) -> np.ndarray:
 
     Parameters
     ----------
-    X : an array of numbers, of any shape.
+    X : ndarray
+        An array of numbers, of any shape.
     """
     return np.asarray(np.copysign(np.log1p(np.abs(X)), X))
 

@@ -18,7 +18,8 @@ class Herbold13(Treatment):
 
     Parameters
     ----------
-    keep : a number of training releases, or a share of them below 1. Releases as near as the last one kept all count.
+    keep : float, default=30
+        A number of training releases, or a share of them below 1. Releases as near as the last one kept all count.
     """
 
     def __init__(self, keep: float = 30) -> None:

@@ -15,7 +15,8 @@ class Ma12(Treatment):
 
     Parameters
     ----------
-    exponent : the higher it is, the faster a row loses weight for each metric outside the range.
+    exponent : float, default=2
+        The higher it is, the faster a row loses weight for each metric outside the range.
     """
 
     def __init__(self, exponent: float = 2) -> None:

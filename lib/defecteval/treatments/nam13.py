@@ -19,8 +19,10 @@ class Nam13(Treatment):
 
     Parameters
     ----------
-    n_components : how many components to keep, at most.
-    random_state : seeds the sample of 1,000 rows that the rules look at, where a side has more.
+    n_components : int, default=5
+        How many components to keep, at most.
+    random_state : int, optional
+        Seeds the sample of 1,000 rows that the rules look at, where a side has more.
     """
 
     def __init__(self, n_components: int = 5, random_state: int | None = None) -> None:

@@ -11,13 +11,7 @@ from defecteval.treatments.base import Treatment
 
 
 class Resample(Treatment):
-    """Resample the training rows with anything that has `fit_resample`, such as SMOTE.
-
-    Parameters
-    ----------
-    sampler : such as one of imbalanced-learn. One that makes new rows needs a classifier after it, since those rows
-        have no count of defects.
-    """
+    """Resample the training rows with anything that has `fit_resample`, such as SMOTE."""
 
     def __init__(self, sampler: Any) -> None:
         self.sampler = sampler
@@ -25,10 +19,14 @@ class Resample(Treatment):
     def prepare(self, train: Training) -> Training:
         sampler = clone(self.sampler, safe=False)
         X, y = sampler.fit_resample(np.array(train.X), (train.y > 0).astype(np.int64))
-        if hasattr(sampler, "sample_indices_"):  # it only picked rows, which keep all that is known of them
-            return train.take(sampler.sample_indices_)
+        if hasattr(
+            sampler, "sample_indices_"
+        ):  # each row is a copy, perhaps with noise, and keeps what is known of it
+            return train.take(sampler.sample_indices_).replace(X=X)
         if train.y.dtype != bool:
             raise InputError(
                 f"{type(sampler).__name__} makes rows that have no count of defects, so it needs a classifier."
             )
-        return train.replace(X=X, y=y > 0, defects=y.astype(np.float64))
+        # Even if their number is the same, these are other rows.
+        unknown = dict.fromkeys(("release", "size", "date", "known"))
+        return train.replace(X=X, y=y > 0, defects=y.astype(np.float64), **unknown)

@@ -22,7 +22,8 @@ class Turhan09(Treatment):
 
     Parameters
     ----------
-    k : how many neighbours each test row picks.
+    k : int, default=10
+        How many neighbours each test row picks.
     """
 
     distinct_: np.ndarray

@@ -11,8 +11,10 @@ def balanced_rows(y: np.ndarray, seed: int | None) -> np.ndarray:
 
     Parameters
     ----------
-    y : each row's label; above 0 means defective.
-    seed : of the draw. None gives another draw each time.
+    y : ndarray
+        Each row's label; above 0 means defective.
+    seed : int
+        Of the draw. None gives another draw each time.
     """
     smaller, larger = sorted((np.flatnonzero(y > 0), np.flatnonzero(y <= 0)), key=len)
     return np.sort(
@@ -25,7 +27,8 @@ class Undersample(Treatment):
 
     Parameters
     ----------
-    random_state : the seed of the draw.
+    random_state : int, optional
+        The seed of the draw.
     """
 
     def __init__(self, random_state: int | None = None) -> None:

@@ -13,7 +13,8 @@ class Watanabe08(Treatment):
 
     Parameters
     ----------
-    scale : "test" does that. "training" multiplies the training values by mean(test) / mean(train) instead, and "each
+    scale : str, default="test"
+        "test" does that. "training" multiplies the training values by mean(test) / mean(train) instead, and "each
         training release" does so release by release. With those two, a test mean of 0 makes the metric all 0, and a
         training mean of 0 makes it missing.
     """

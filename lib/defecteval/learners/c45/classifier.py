@@ -26,8 +26,10 @@ class C45Classifier(ClassifierMixin, BaseEstimator):
 
     Parameters
     ----------
-    confidence : the pruning confidence, above 0 and at most 0.5. Smaller prunes more.
-    min_leaf : the least weight on each side of a cut.
+    confidence : float, default=0.25
+        The pruning confidence, above 0 and at most 0.5. Smaller prunes more.
+    min_leaf : float, default=2
+        The least weight on each side of a cut.
 
     Examples
     --------

@@ -23,10 +23,14 @@ class ForestClassifier(BinaryClassifier):
 
     Parameters
     ----------
-    n_estimators : the number of trees.
-    max_samples : each tree's bootstrap, as a share of the rows. Weighted rows are drawn by their weights.
-    min_samples_leaf : the least number of drawn rows on each side of a cut.
-    random_state : the seed.
+    n_estimators : int, default=100
+        The number of trees.
+    max_samples : float, default=1.0
+        Each tree's bootstrap, as a share of the rows. Weighted rows are drawn by their weights.
+    min_samples_leaf : int, default=1
+        The least number of drawn rows on each side of a cut.
+    random_state : int, optional
+        The seed.
 
     Examples
     --------

@@ -23,10 +23,14 @@ def loo_forest(X: ArrayLike, y: ArrayLike, n_trees: int = 1500, random_state: in
 
     Parameters
     ----------
-    X : the metrics, with a row per module. No value may be missing.
-    y : the truth for each module: booleans, 0 and 1, or counts of defects.
-    n_trees : how many trees vote on each module.
-    random_state : the seed.
+    X : array-like
+        The metrics, with a row per module. No value may be missing.
+    y : array-like
+        The truth for each module: booleans, 0 and 1, or counts of defects.
+    n_trees : int, default=1500
+        How many trees vote on each module.
+    random_state : int, default=0
+        The seed.
     """
     metrics, labels = checked_for_loo(X, y)
     if not isinstance(n_trees, Integral) or n_trees < 1:

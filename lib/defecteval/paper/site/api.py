@@ -1,7 +1,6 @@
 """The page that lists the public names, for autodoc to fill from their docstrings."""
 
 import inspect
-import re
 from typing import Any
 
 import defecteval as de
@@ -34,12 +33,6 @@ def page() -> str:
                 )
         parts.append("```")
     return "\n\n".join(parts)
-
-
-def as_definitions(app: Any, what: str, name: str, value: Any, options: Any, lines: list[str]) -> None:
-    """Our docstrings describe a parameter on its own line, after the colon. That becomes a list of definitions."""
-    text = re.sub(r"(?m)^(\w+)\n-{3,}$", r"\n.. rubric:: \1\n", "\n".join(lines))
-    lines[:] = [*re.sub(r"(?m)^([\w*, ]+) : ", r"``\1``\n    ", text).splitlines(), ""]
 
 
 def is_skipped(app: Any, what: str, name: str, value: Any, skip: bool, options: Any) -> bool:

@@ -4,7 +4,7 @@ from typing import Any
 
 project = html_title = "defecteval"
 author = copyright = ""
-extensions = ["myst_nb", "sphinx.ext.autodoc"]
+extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
 exclude_patterns = ["figures"]
 smartquotes_action = "qe"  # -- starts an option, and is no dash
 default_role = "code"
@@ -19,6 +19,7 @@ suppress_warnings = ["myst.header"]
 autodoc_typehints = "none"
 autodoc_member_order = "bysource"
 autodoc_inherit_docstrings = False
+napoleon_use_ivar, napoleon_use_rtype = True, False
 add_module_names = False
 
 html_theme = "sphinx_book_theme"
@@ -49,5 +50,4 @@ def setup(app: Any) -> None:
         raise nodes.SkipNode
 
     app.add_html_math_renderer("mathml", (write_formula, None), (write_formula, None))
-    app.connect("autodoc-process-docstring", api.as_definitions)
     app.connect("autodoc-skip-member", api.is_skipped)

@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from defecteval.display import Summarised
-from defecteval.errors import InputError
 from defecteval.metrics import Scored
 
 # The columns that tell one run from another. The results and the table of scores share them.
@@ -16,23 +15,40 @@ RUN = ["technique", "test_project", "test_release", "training_set", "seed", "rep
 
 
 class Run(NamedTuple):
-    """One model's scores for one test release."""
+    """One model's scores for one test release.
+
+    Attributes
+    ----------
+    scored : Scored
+        The scores, with the truth and the sizes.
+    modules : ndarray
+        The ids by which two models' rows pair up.
+    date : Timestamp
+        The release's.
+    chosen : dict
+        The settings that the technique picked for itself.
+    """
 
     scored: Scored
-    modules: np.ndarray | None  # ids by which two models' rows pair up
+    modules: np.ndarray | None
     date: pd.Timestamp | None
     chosen: Mapping[str, Any] = {}
 
 
 @dataclass(repr=False)
 class Predictions(Summarised):
-    """Many splits share a fit, so each distinct run is held once.
+    """Scores with the splits and the rows that they belong to.
+
+    Many splits share a fit, so each distinct run is held once.
 
     Attributes
     ----------
-    evaluations : a row per technique, split and test release.
-    runs, run_of : the distinct runs, and the position among them of each evaluation's.
-    skipped : what was left out, with the reason. An empty `technique` means all of them.
+    evaluations : DataFrame
+        A row per technique, seed, split and test release.
+    runs, run_of
+        The distinct runs, and the position among them of each evaluation's.
+    skipped : DataFrame
+        What was left out, with the reason. An empty `technique` means all of them.
     """
 
     evaluations: pd.DataFrame
@@ -44,15 +60,7 @@ class Predictions(Summarised):
         """The same predictions with another threshold. A ranking keeps its own, since its scores mean nothing."""
         if threshold is None:
             return self
-        if not 0 <= threshold <= 1 and any(run.scored.kind == "probabilities" for run in self.runs):
-            raise InputError(f"threshold is a probability and must lie in [0, 1], got {threshold!r}.")
-        runs = [
-            run
-            if run.scored.kind == "ranking"
-            else run._replace(scored=replace(run.scored, threshold=threshold))
-            for run in self.runs
-        ]
-        return replace(self, runs=runs)
+        return replace(self, runs=[run._replace(scored=run.scored.cut_at(threshold)) for run in self.runs])
 
     def table(self) -> pd.DataFrame:
         """A row per run, with what it is and how many modules it scores."""
