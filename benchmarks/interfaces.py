@@ -6,12 +6,12 @@ from functools import partial
 from pathlib import Path
 
 import pandas as pd
-import workloads
-from timing import COMMAND, afresh, best_of, report, run
+from simulations import workloads
+from timing import COMMAND, ROOT, afresh, best_of, report, run
 
 import defecteval as de
 
-PLAIN_AUDIT = Path(__file__).with_name("plain_audit.py")
+PLAIN_AUDIT = ROOT / "tests" / "simulations" / "plain_audit.py"
 FIVE = ["Amasaki15", "Watanabe08", "CamargoCruz09", "Nam15", "Ma12"]
 
 

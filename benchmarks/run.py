@@ -20,7 +20,7 @@ BENCHMARKS = [
 ]
 
 if __name__ == "__main__":
-    sys.path.append(str(ROOT / "notebooks"))
+    sys.path += [str(ROOT / "notebooks"), str(ROOT / "tests")]
     if unknown := set(sys.argv[1:]) - set(BENCHMARKS):
         sys.exit(f"No benchmark {', '.join(unknown)}; there are {', '.join(BENCHMARKS)}.")
     for name in sys.argv[1:] or BENCHMARKS:

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 import measures
-import workloads
+from simulations import workloads
 from timing import afresh, best_of, cores, report
 
 import defecteval as de

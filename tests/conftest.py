@@ -3,10 +3,16 @@ import socket
 from pathlib import Path
 
 import matplotlib
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
 import pytest
 
 import defecteval as de
 from defecteval import files
+from defecteval.data.rows import Rows
+from defecteval.run import Run
+from defecteval.treatments import Training
 
 matplotlib.use("agg")
 
@@ -55,3 +61,41 @@ def reference():
 @pytest.fixture(scope="session")
 def small():
     return de.simulate(n_projects=4, n_releases=3, n_modules=80)
+
+
+@pytest.fixture(scope="module")
+def commits():
+    return de.simulate_commits(n_commits=1200, years=3)
+
+
+@pytest.fixture(scope="module")
+def r_cases(public, reference):
+    releases = {release.name: release for name in ("jureczko", "nasa") for release in public(name)}
+    cases = pd.read_csv(reference / "r" / "cases.csv").itertuples()
+    return {
+        case.dataset: (
+            releases[case.dataset].with_metrics(case.metrics.split("+")),
+            pd.read_csv(reference / "r" / case.file),
+        )
+        for case in cases
+    }
+
+
+@pytest.fixture
+def saved(tmp_path, monkeypatch):
+    monkeypatch.setenv("DEFECTEVAL_RUN", Run("mine", tmp_path, tmp_path, tmp_path).to_variable())
+    yield tmp_path / "figures" / "mine"
+    plt.close("all")
+
+
+@pytest.fixture
+def table():
+    rng = np.random.default_rng(0)
+    loc = rng.integers(1, 900, 400)
+    return pd.DataFrame({"loc": loc, "cbo": rng.integers(0, 30, 400), "bug": rng.poisson(loc / 1200)})
+
+
+@pytest.fixture(params=range(3))
+def sides(request):
+    *train, test = de.simulate(n_projects=4, n_releases=2, n_modules=90, seed=request.param).releases[:7]
+    return Training.of(train), Rows.of([test])

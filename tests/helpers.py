@@ -5,8 +5,17 @@ from pathlib import Path
 import nbformat
 import numpy as np
 import pandas as pd
+import pytest
+from scipy import stats
+from scipy.spatial.distance import cdist
+from scipy.special import expit
+from sklearn.linear_model import LogisticRegression
+from sklearn.naive_bayes import GaussianNB
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 import defecteval as de
+from defecteval.treatments import Training
 
 ROOT = Path(__file__).parents[1]
 COMMAND = [sys.executable, "-m", "defecteval"]
@@ -54,3 +63,119 @@ def snapshot(folder):
         for path in paths
         if path.is_file() and "__pycache__" not in path.parts
     }
+
+
+def simulated(seed, projects=1, rows=300, size_matters=1.0):
+    """`true` is each module's real probability, `weak` sees it through noise, and the rest are noise alone."""
+    rng = np.random.default_rng(seed)
+    n = projects * rows
+    size, hidden = rng.normal(size=(2, n))
+    risk = size_matters * size + 1.5 * hidden - 1.2
+    table = {"project": np.repeat(np.arange(projects), rows), "loc": np.ceil(np.exp(4 + size))}
+    table |= {
+        "bug": rng.random(n) < expit(risk),
+        "true": expit(risk),
+        "weak": expit(risk + 3 * rng.normal(size=n)),
+    }
+    return pd.DataFrame(table | {f"noise{number}": rng.random(n) for number in range(3)})
+
+
+def dated(folder, first, second, **options):
+    (folder / "Dates.csv").write_text(
+        f'File;Project;Version;Date\nacme-1.1.csv;Acme;1.1;"{first}"\nACME-1.10;acme;1.10;"{second}"\n'
+    )
+    return de.load_corpus(folder, **options)
+
+
+THREE_TECHNIQUES = ["Ma12", "Logistic", "ManualDown"]
+
+
+def named(names=THREE_TECHNIQUES):
+    return {name: de.technique(name) for name in names}
+
+
+AWKWARD_NAMES = ["<script>", "a_b & 50%", "$x^$", "=1+1", "_hidden"]
+
+
+def refusal(read, *arguments, **options):
+    with pytest.raises(de.InputError) as caught:
+        read(*arguments, **options)
+    assert len(str(caught.value)) < 600
+    return str(caught.value)
+
+
+def logistic():
+    return make_pipeline(StandardScaler(), LogisticRegression(C=5e7, solver="newton-cholesky", tol=1e-10))
+
+
+def run(technique, train, test):
+    technique = de.technique(technique) if isinstance(technique, str) else technique
+    technique.fit(train)
+    scores = technique.predict(test)
+    return scores, scores > technique.threshold_for(scores)
+
+
+def z(X):
+    return stats.zscore(X, ddof=1)
+
+
+TOY = de.Corpus("toy", [release("i", "2008-06-01"), release("j", "2009-06-01"), release("k", "2010-06-01")])
+
+
+def sides(splits):
+    return [" ".join("".join(r.name for r in side) for side in (split.train, split.test)) for split in splits]
+
+
+def tidy(measure="auc", **values):
+    """One evaluation per split and release, two releases per project."""
+    rows = [
+        (name, "CC", 1, n, f"r{n:02}", f"p{n // 2:02}", value)
+        for name, own in values.items()
+        for n, value in enumerate(own)
+    ]
+    return pd.DataFrame(
+        rows,
+        columns=["technique", "configuration", "window", "split", "test_release", "test_project", measure],
+    )
+
+
+def last_tested(corpus):
+    test = [release for release in corpus if release.project == corpus.projects[-1]]
+    train = [release for release in corpus if release not in test]
+    return de.splits.Splits(
+        [de.splits.Split({"configuration": "one", "window": 0, "split": 1}, tuple(train), tuple(test))]
+    )
+
+
+TEST_ROWS = np.array([[2.0, 0, 5], [6, 0, 15]])
+
+
+def training(*blocks):
+    return Training.of([release(f"r{n}", X=X) for n, X in enumerate(blocks)])
+
+
+def treated(treatment, train, test=TEST_ROWS):
+    return treatment.adapt(treatment.prepare(train), test)
+
+
+def nearest_by_brute_force(points):
+    distances = cdist(points, points, "sqeuclidean")
+    np.fill_diagonal(distances, np.inf)
+    return (distances <= distances.min(axis=1, keepdims=True) * (1 + 1e-12)).any(axis=0)
+
+
+FITS = []
+
+
+class Spy(GaussianNB):
+    def fit(self, X, y, sample_weight=None):
+        FITS.append((X, sample_weight))
+        return super().fit(X, y, sample_weight)
+
+
+def predicted(splits, technique, **options):
+    return de.predict(splits, {"t": technique}, on_training=False, n_jobs=1, **options)
+
+
+def scaled(learner):
+    return Pipeline([("scale", StandardScaler()), ("last", learner)])

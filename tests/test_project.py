@@ -17,6 +17,7 @@ from defecteval.experiment.records import provenance
 from defecteval.report.scorecard import verdict
 
 LIBRARY = ROOT / "lib" / "defecteval"
+
 # A layer imports only from those before it. Modules outside this list are plumbing, and import no layer.
 LAYERS = [
     "metrics",
@@ -126,15 +127,6 @@ def test_the_scorecard_has_every_printed_number_with_a_verdict_and_any_reason():
     assert set(card.kind) == {"result", "data count", "repeat", "chosen example"}
     assert set(card.verdict[card.kind == "chosen example"]) == {"not comparable"}
     assert card[card.verdict == "differs"].note.notna().all()
-
-
-def test_verdicts():
-    assert [verdict(0.3, ours, 0.005) for ours in (0.305, 0.29, 0.311, float("nan"))] == [
-        "reproduced",
-        "close",
-        "differs",
-        "differs",
-    ]
 
 
 @pytest.mark.skipif(not (ROOT / ".git").exists(), reason="this is no git checkout")

@@ -1,0 +1,1 @@
+"""Seeded data and plain computations that the tests and the benchmarks share."""
