@@ -179,3 +179,15 @@ def predicted(splits, technique, **options):
 
 def scaled(learner):
     return Pipeline([("scale", StandardScaler()), ("last", learner)])
+
+
+def from_r(name, case):
+    """The rows of a simulated case in tests/reference/r_NAME.csv."""
+    table = pd.read_csv(ROOT / "tests" / "reference" / f"r_{name}.csv")
+    return table[table.case == case].drop(columns="case").dropna(axis=1, how="all").reset_index(drop=True)
+
+
+def r_case(case):
+    """The metrics and labels that R was given, and its leave-one-out scores."""
+    modules = from_r("modules", case)
+    return modules.drop(columns="bug"), modules.bug, from_r("scores", case)

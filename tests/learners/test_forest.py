@@ -1,5 +1,7 @@
 import numpy as np
 import pytest
+from helpers import r_case
+from simulations.r_cases import CASES
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.tree import DecisionTreeClassifier
 
@@ -56,3 +58,9 @@ def test_the_forests_leaves_are_no_smaller_than_asked():
         ForestClassifier(1, min_samples_leaf=20, random_state=0).fit(X, np.arange(40) % 2).predict_proba(X)
     )
     assert len(np.unique(scores[:, 1])) <= 2
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_forest_is_near_rs_true_leave_one_out_on_simulated_releases(case):
+    X, y, r = r_case(case)
+    assert np.abs(loo_forest(X, y) - (r.rf_loo_seed1 + r.rf_loo_seed2) / 2).mean() < 0.02

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 import statsmodels.api as sm
-from helpers import z
+from helpers import r_case, z
+from simulations.r_cases import CASES
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, StandardScaler
@@ -84,3 +85,12 @@ def test_logistic_finds_its_optimum_among_outliers_and_collinear_metrics(seed):
     )
     residuals = y - Logistic(5e7).fit(X, y).predict_proba(X)[:, 1]
     assert np.abs(residuals @ z(X)).max() < 1e-3
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_logistic_equals_rs_glm_on_simulated_releases(case):
+    X, y, r = r_case(case)
+    scores, separable = loo_logistic_folds(X, y)
+    assert np.abs(scores - r.glm_loo)[r.glm_converged == 1].max() < 1e-6
+    assert ((scores >= 0) & (scores <= 1)).all()
+    assert separable.tolist() == (r.glm_converged == 0).tolist() and separable.any() == (case == "separable")
