@@ -53,7 +53,7 @@ html: paper .venv/with-site ## Build site/, the notebooks and the manual as page
 pdf: paper .venv/with-pdf ## Render the article as figures/paper.pdf
 	@$(BIN)/defecteval pdf
 
-test: .venv/with-cluster .venv/with-dev .venv/with-pdf .venv/with-site ## Run the tests
+test: .venv/with-cluster .venv/with-dev .venv/with-pdf .venv/with-site $(if $(BOOSTERS),.venv/with-boosters) ## Run the tests (BOOSTERS=1 adds XGBoost, LightGBM and CatBoost)
 	@$(BIN)/python -m pytest -q -n auto --dist loadgroup
 
 lint: .venv/with-dev ## Run ruff on all code and mypy on lib/

@@ -1,8 +1,14 @@
-"""How often the 95% interval of `stats.summary` holds the true mean AUC, in simulated studies."""
+"""How often the 95% intervals hold the true mean AUC and the true difference, in simulated studies."""
 
-from simulations.intervals import coverage
+from simulations.intervals import coverage, paired_coverage
 
 
 def main() -> None:
-    for spread, case in ((0, "projects alike"), (0.4, "projects differ")):
-        print(case, *(f"{n} projects: {coverage(n, spread, 2000):.1%}" for n in (2, 3, 6, 13)), sep="  ")
+    for what, covered in (("mean", coverage), ("difference", paired_coverage)):
+        for spread, case in ((0, "projects alike"), (0.4, "projects differ")):
+            print(
+                what,
+                case,
+                *(f"{n} projects: {covered(n, spread, 2000):.1%}" for n in (2, 3, 6, 13)),
+                sep="  ",
+            )

@@ -36,7 +36,7 @@ def curve_and_auc(y: np.ndarray, score: np.ndarray) -> object:
 
 def effort(defects: np.ndarray, score: np.ndarray, size: np.ndarray) -> object:
     predictions = de.metrics.Scored(defects, score, size)
-    reduction = de.metrics.effort_reduction(defects, predictions.risk, size, threshold=0.005)
+    reduction = de.metrics.effort.effort_reduction(defects, predictions.risk, size, threshold=0.005)
     return reduction, [de.metrics.lookup(name).of(predictions) for name in EFFORT]
 
 

@@ -10,9 +10,9 @@ import pytest
 
 import defecteval as de
 from defecteval import files
+from defecteval.data import Training
 from defecteval.data.rows import Rows
 from defecteval.run import Run
-from defecteval.treatments import Training
 
 matplotlib.use("agg")
 

@@ -15,7 +15,7 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import defecteval as de
-from defecteval.treatments import Training
+from defecteval.data import Training
 
 ROOT = Path(__file__).parents[1]
 COMMAND = [sys.executable, "-m", "defecteval"]

@@ -7,7 +7,18 @@ import pytest
 
 import defecteval as de
 
-PACKAGES = [de, de.data, de.splits, de.treatments, de.techniques, de.learners, de.metrics, de.stats, de.plots]
+PACKAGES = [
+    de,
+    de.data,
+    de.reading,
+    de.splits,
+    de.treatments,
+    de.techniques,
+    de.learners,
+    de.metrics,
+    de.stats,
+    de.plots,
+]
 PUBLIC = {
     f"{package.__name__}.{name}": value
     for package in PACKAGES
@@ -17,13 +28,13 @@ PUBLIC = {
 
 
 def listed(docstring):
-    """The names before ` : ` in the Parameters and Attributes sections."""
+    """The names in the Parameters and Attributes sections that have, as in numpydoc, a description on the next line."""
     _, *parts = re.split(r"(?m)^(\w+)\n-{3,}\n", inspect.cleandoc(docstring))
     return {
         name
         for title, section in zip(parts[::2], parts[1::2], strict=True)
         if title in ("Parameters", "Attributes")
-        for names in re.findall(r"(?m)^(\w+(?:, \w+)*) : \S", section)
+        for names in re.findall(r"(?m)^\**(\w+(?:, \w+)*)(?: : [^.\n]*(?:\.\d+)?)?\n    \S", section)
         for name in names.split(", ")
     }
 

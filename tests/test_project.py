@@ -1,6 +1,8 @@
 """The repository keeps its own rules."""
 
 import ast
+import importlib
+import inspect
 import json
 import re
 import subprocess
@@ -14,6 +16,8 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from defecteval.experiment.records import provenance
+from defecteval.paper.notebook import Notebook
+from defecteval.paper.stamps import is_sealed
 from defecteval.report.scorecard import verdict
 
 LIBRARY = ROOT / "lib" / "defecteval"
@@ -39,11 +43,14 @@ LAYERS = [
 ]
 
 
-def requirements():
+def requirements(without=()):
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     return [
         Requirement(line)
-        for lines in (project["dependencies"], *project["optional-dependencies"].values())
+        for lines in (
+            project["dependencies"],
+            *(own for name, own in project["optional-dependencies"].items() if name not in without),
+        )
         for line in lines
     ]
 
@@ -55,7 +62,9 @@ def test_environment_yml_is_in_step_with_pyproject():
         re.sub(r"^[\w-]+", lambda name: on_pypi.get(name[0], name[0]), line)
         for line in environment["dependencies"]
     }
-    assert conda - {"python>=3.11", "pip", "make", "editables"} == set(map(str, requirements()))
+    assert conda - {"python>=3.11", "pip", "make", "editables"} == set(
+        map(str, requirements(without=["boosters"]))
+    )
     assert environment["channels"] == ["conda-forge", "nodefaults"]
 
 
@@ -78,6 +87,24 @@ def test_imports_flow_one_way(path):
     layers = {name[-1] for name in imported if name[0] == "defecteval"} & set(LAYERS)
     assert layers <= set(LAYERS[: LAYERS.index(layer) + 1] if layer in LAYERS else [])
     assert layer == "learners" or "numba" not in {name[0] for name in imported}
+
+
+@pytest.mark.parametrize("layer", ["report", "auditing", "cli"])
+def test_the_upper_layers_use_only_public_names_of_the_study_library(layer):
+    study = LAYERS[: LAYERS.index("report")]
+    for path in (LIBRARY / layer).rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(node, ast.ImportFrom) and [*node.module.split("."), ""][1] in study:
+                package = importlib.import_module(node.module)
+                assert node.module.count(".") == 1, f"{path.name} imports from {node.module}"
+                assert not any(inspect.ismodule(getattr(package, alias.name)) for alias in node.names)
+
+
+def test_the_papers_notebooks_are_sealed():
+    paths = (ROOT / "notebooks").glob("[0-9]*.ipynb")
+    assert [path.name for path in paths if not is_sealed(Notebook(path))] == [], (
+        "See CONTRIBUTING.md: make seal"
+    )
 
 
 @pytest.mark.parametrize(

@@ -112,7 +112,7 @@ def test_long_form_pairs_by_module_not_by_row(wide):
     )
     assert shuffled["models"]["good"]["popt"] == numbers(wide)["models"]["good"]["popt"]
     assert "module column" in numbers(long(wide).drop(columns="file"))["needs"]["comparison"]
-    assert "not all scored on the same" in numbers(long(wide)[5:])["notes"][0]
+    assert "that every model scored" in numbers(long(wide)[5:])["notes"][0]
     with pytest.raises(de.InputError, match="different truths"):
         numbers(long(wide).assign(bug=lambda t: t.bug.sample(frac=1, random_state=0).to_numpy()))
 

@@ -30,10 +30,12 @@ def test_the_cache_answers_only_the_same_question(splits, small, jobs_run):
     other_data = de.splits.time_aware(small.map(lambda r: r.take(np.arange(len(r)), X=r.X + 1)), bucket="1Y")
     assert [computes(), computes()] == [True, False]
     assert not computes(threshold=0.4) and not computes(measures=["pf", "popt"])
+    assert not computes(seed=1)  # C4.5 draws nothing
     assert all(
         [
             computes(learner=C45Classifier(0.1)),
-            computes(seed=1),
+            computes(learner=de.technique("Random"), seed=0)
+            and computes(learner=de.technique("Random"), seed=1),
             computes(
                 de.splits.time_aware(small.map(lambda r: replace(r, project=f"{r.project}!")), bucket="1Y")
             ),
@@ -75,4 +77,30 @@ def test_a_technique_edited_in_a_notebook_is_never_served_from_the_cache(splits,
         return de.evaluate(splits, {"mine": de.Technique(scope["Mine"](), C45Classifier())})
 
     assert not run(0).equals(run(5))
-    assert fingerprint(lambda x: x, "metrics").key is None
+    assert fingerprint(lambda x: x).key is None
+
+
+def test_corrected_fix_dates_are_another_question():
+    def auc(corpus, **options):
+        return de.evaluate(
+            de.splits.time_aware(corpus, ripe=0), {"t": de.technique("Logistic")}, **options
+        ).auc
+
+    def swapped(release):
+        """As many defects are hidden at each moment in each half-year, but other ones."""
+        known, half_year = release.known.copy(), release.dates.astype("M8[M]").astype(int) // 6
+        for each in np.unique(half_year):
+            own = release.y & (half_year == each)
+            known[own] = known[own][::-1]
+        return replace(release, known=known)
+
+    corpus = de.simulate_commits(n_projects=1, n_commits=1000)
+    before, after = auc(corpus), auc(corpus.map(swapped))
+    assert after.equals(auc(corpus.map(swapped), cache=False)) and not after.equals(before)
+
+
+def test_arrays_changed_in_place_are_another_question():
+    corpus, techniques = de.simulate(n_projects=1), {"t": de.technique("Logistic")}
+    before = de.evaluate(splits := de.splits.next_version(corpus), techniques)
+    corpus.releases[0].X[:] = corpus.releases[0].X[::-1]
+    assert de.evaluate(splits, techniques).auc[0] != before.auc[0]

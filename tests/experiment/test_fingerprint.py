@@ -60,9 +60,9 @@ def test_only_released_code_has_a_fingerprint(monkeypatch):
     from defecteval.techniques.named import NAMED
 
     def key(*steps):
-        return fingerprint(de.Technique(SMOTE(), make_pipeline(*steps, C45Classifier())), "metrics").key
+        return fingerprint(de.Technique(SMOTE(), make_pipeline(*steps, C45Classifier()))).key
 
-    assert all(fingerprint(make(), "metrics").key for make in NAMED.values())
+    assert all(fingerprint(make()).key for make in NAMED.values())
     assert None is not key(FunctionTransformer(np.log1p)) != key(FunctionTransformer(np.sqrt))
     assert key(FunctionTransformer(named)) is key(FunctionTransformer(lambda X: X)) is None
     monkeypatch.setattr(C45Classifier, "predict", lambda self, X: X)

@@ -11,6 +11,7 @@ import pytest
 from helpers import cli, write_notebook
 
 import defecteval as de
+from defecteval import files
 from defecteval.experiment import plan
 
 distributed = pytest.importorskip("distributed")
@@ -29,7 +30,7 @@ def tasks_run(cluster):
     return sum(
         prefix.state_counts["processing"]
         for name, prefix in cluster.scheduler.task_prefixes.items()
-        if "numbered" in name
+        if "on_worker" in name
     )
 
 
@@ -52,7 +53,7 @@ def test_results_equal_a_local_run_and_each_release_is_sent_once(cluster, small,
         de.leave_one_out(*asked, n_trees=30, cache=False, scheduler=s)
         for s in (cluster.scheduler_address, None)
     )
-    assert [each.tolist() for each in there.scores] == [each.tolist() for each in here.scores]
+    assert there.scores().equals(here.scores())
 
 
 def test_a_worker_killed_midway_changes_nothing(cluster, small, tmp_path, monkeypatch):
@@ -121,3 +122,24 @@ def test_a_wrong_address_is_a_clear_error(small):
         de.evaluate(
             de.splits.next_version(small), {"r": de.learners.Random()}, scheduler="nonsense://127.0.0.1:1"
         )
+
+
+def test_a_worker_with_another_scikit_learn_is_refused_and_nothing_is_cached(cluster, small):
+    def claim(version):
+        import sklearn
+
+        sklearn.__version__, before = version, sklearn.__version__
+        return before
+
+    with distributed.Client(cluster, set_as_default=False) as client:
+        real, *_ = client.run(claim, "0.1").values()
+        try:
+            with pytest.raises(de.DefectevalError, match=f"worker has scikit-learn 0.1, not {real}"):
+                de.evaluate(
+                    de.splits.next_version(small),
+                    {"t": de.technique("C45")},
+                    scheduler=cluster.scheduler_address,
+                )
+        finally:
+            client.run(claim, real)
+    assert not (files.cache_folder() / "work").exists()

@@ -26,7 +26,7 @@ SCHEMES = {
 def test_a_new_measure_refits_nothing(small, monkeypatch):
     splits, every = (
         de.splits.time_aware(small, "II"),
-        [name.replace("_N", "_20") for name in de.metrics.MEASURES],
+        [name.replace("_N", "_20") for name in de.metrics.table.MEASURES],
     )
     expected = de.evaluate(splits, named(), measures=every, threshold=0.3, cache=False)
     predictions = de.predict(splits, named(), cache=False)

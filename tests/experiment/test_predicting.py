@@ -28,7 +28,7 @@ def test_equals_one_plain_fit_per_evaluation(name, learner, small):
     expected = []
     for split in splits:
         for test in split.test:
-            prepared = treatment.prepare(de.treatments.Training.of(split.train))
+            prepared = treatment.prepare(de.data.Training.of(split.train))
             train, X = treatment.adapt(prepared, test.with_metrics(prepared.metrics).X)
             weight = (
                 "sample_weight" if isinstance(learner, C45Classifier) else "logisticregression__sample_weight"

@@ -130,6 +130,7 @@ def test_a_record_of_format_1_opens_with_its_skips(experiment, tmp_path):
     fresh = de.evaluate(
         de.splits.time_aware(de.simulate(n_projects=3, n_releases=3), "II"), {"Ma12": de.technique("Ma12")}
     )
+    fresh["repeated"] = de.stats.repeated(fresh)
     pd.testing.assert_frame_equal(results, fresh[results.columns], check_dtype=False)
     assert de.skipped(results).test_release.tolist() == de.skipped(fresh).test_release.tolist() != []
     assert de.stats.summary(results)["mean"].notna().all()

@@ -4,7 +4,7 @@ import pytest
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import defecteval as de
-from defecteval.learners import ForestClassifier, Logistic, NaiveBayes, loo_forest, loo_logistic
+from defecteval.learners import ForestClassifier, LogisticClassifier, NaiveBayes, loo_forest, loo_logistic
 
 
 @pytest.mark.parametrize("learn", [loo_forest, loo_logistic])
@@ -20,7 +20,7 @@ def test_bad_input_and_the_size_limit(learn, monkeypatch):
 
 
 @parametrize_with_checks(
-    [Logistic(), NaiveBayes(), ForestClassifier(10)],
+    [LogisticClassifier(), NaiveBayes(), ForestClassifier(10)],
     expected_failed_checks=lambda model: (
         {"check_sample_weight_equivalence_on_dense_data": "it draws rows"}
         if type(model) is ForestClassifier

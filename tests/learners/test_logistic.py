@@ -9,7 +9,7 @@ from sklearn.preprocessing import FunctionTransformer, StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import defecteval as de
-from defecteval.learners import Logistic, LogLogistic, loo_logistic, loo_logistic_folds
+from defecteval.learners import LogisticClassifier, LogLogistic, loo_logistic, loo_logistic_folds
 
 
 def test_logistic_equals_r_on_converged_folds_and_is_finite_on_the_rest(r_cases):
@@ -83,7 +83,7 @@ def test_logistic_finds_its_optimum_among_outliers_and_collinear_metrics(seed):
         np.column_stack([X, X[:, -1] + X[:, -2]]),
         rng.random(3000) < 0.15 + 0.3 * (X[:, :3].sum(axis=1) > 0),
     )
-    residuals = y - Logistic(5e7).fit(X, y).predict_proba(X)[:, 1]
+    residuals = y - LogisticClassifier(5e7).fit(X, y).predict_proba(X)[:, 1]
     assert np.abs(residuals @ z(X)).max() < 1e-3
 
 

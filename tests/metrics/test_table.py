@@ -11,7 +11,7 @@ from sklearn import metrics as sk
 import defecteval as de
 from defecteval import metrics as m
 
-NAMES = [name.replace("_N", "_20") for name in m.MEASURES]
+NAMES = [name.replace("_N", "_20") for name in m.table.MEASURES]
 
 NEEDS = {name: m.lookup(name).needs for name in NAMES}
 

@@ -3,14 +3,19 @@
 import os
 import shutil
 import signal
+import sqlite3
 import subprocess
 import time
+from contextlib import closing
 
 import pandas as pd
 import pytest
 from helpers import COMMAND, ROOT, cli, snapshot, write_notebook
 
 from defecteval import files
+from defecteval.paper import build
+from defecteval.paper.notebook import Notebook
+from defecteval.paper.stamps import is_sealed, write_seals
 
 RECORD = """
 import pandas as pd, defecteval as de
@@ -27,6 +32,7 @@ def home(tmp_path):
 
 def test_only_what_changed_runs_again_and_nothing_else_moves(home):
     write_notebook(home, "02_second", "", "import sys; print('noise', file=sys.stderr); 1 + 1")
+    write_seals(home / "notebooks")
     first = cli("paper", cwd=home)
     built = snapshot(home)
     assert "2 notebook(s) run" in first.stdout and "noise" in first.stderr
@@ -133,6 +139,7 @@ def test_a_killed_run_resumes_to_the_same_result(home, tmp_path):
 
 
 def test_two_runs_at_once_do_the_work_once(home):
+    write_seals(home / "notebooks")
     runs = [
         subprocess.Popen([*COMMAND, "paper"], cwd=home, stdout=subprocess.PIPE, text=True) for _ in range(2)
     ]
@@ -154,23 +161,32 @@ def test_an_edited_notebook_in_the_output_folder_is_kept(home, tmp_path):
     assert snapshot(tmp_path / "out") == mine
 
 
-def test_whatever_a_notebook_imports_or_reads_is_watched(home, tmp_path):
-    beside = home / "notebooks"
-    sources = {
-        beside / "pkg/__init__.py": "",
-        beside / "pkg/deep/inner.py": "A = 1",
-        beside / "b.txt": "1",
-        tmp_path / "c.csv": "c\n1",
-    }
-    for path, text in sources.items():
-        files.write(path, text)
-    code = "import pandas as pd\nfrom pkg.deep.inner import A\n"
-    code += f"print(A, open('b.txt').read(), pd.read_csv({str(tmp_path / 'c.csv')!r}).c[0])"
+def test_a_notebook_whose_inputs_are_not_vouched_for_always_runs(home, tmp_path):
+    write_seals(home / "notebooks")
+    parquet, database = str(tmp_path / "a.parquet"), str(tmp_path / "b.sqlite")
+    code = f"import sqlite3, pandas as pd\nprint(pd.read_parquet({parquet!r}).a[0], "
+    code += f"pd.read_sql('select a from t', sqlite3.connect({database!r})).a[0])"
     write_notebook(home, "01_first", "", code)
-    cli("paper", cwd=home)
-    files.write(beside / "unrelated.py", "")
-    assert "0 notebook(s) run" in cli("paper", cwd=home).stdout
-    for path in list(sources)[1:]:
-        files.write(path, sources[path] + "0")
+    for value in (11, 22):
+        (table := pd.DataFrame({"a": [value]})).to_parquet(parquet)
+        with closing(sqlite3.connect(database)) as connection:
+            table.to_sql("t", connection, if_exists="replace")
         assert "1 notebook(s) run" in cli("paper", cwd=home).stdout
-    assert "10 10 10" in (beside / "01_first.ipynb").read_text()
+        assert f"{value} {value}" in (home / "notebooks" / "01_first.ipynb").read_text()
+
+
+def test_a_seal_covers_the_shared_modules_and_no_parameters(home):
+    write_seals(home / "notebooks")
+    cli("paper", "first", "-p", "n=5", cwd=home)
+    assert "1 notebook(s) run" in cli("paper", "first", "-p", "n=5", cwd=home).stdout
+    files.write(home / "notebooks" / "studies" / "mine.py", "")
+    assert not is_sealed(Notebook(home / "notebooks" / "01_first.ipynb"))
+
+
+@pytest.mark.parametrize("name", ["08_first", "first", "notebooks/08_first.ipynb", "01"])
+def test_a_notebook_is_found_whatever_number_stands_before_its_name(name, home):
+    write_notebook(home, "08_first_again", "", "1")
+    assert (
+        build._find(name, [Notebook(path) for path in (home / "notebooks").glob("*.ipynb")]).name
+        == "01_first"
+    )

@@ -6,6 +6,7 @@ import matplotlib.pyplot as plt
 from helpers import AWKWARD_NAMES, tied_scores
 
 import defecteval as de
+from studies import drawing
 
 
 def drawn_text(ax):
@@ -32,7 +33,7 @@ def test_every_plot_shows_awkward_names_as_they_are(small, saved):
         de.plots.intervals(de.stats.summary(results, "auc")),
         de.plots.critical_difference(de.stats.friedman(results, "auc")),
         de.plots.scott_knott(results, "auc"),
-        de.plots.pareto(results.groupby("technique")[["auc", "f1"]].mean()),
+        drawing.pareto(results.groupby("technique")[["auc", "f1"]].mean()),
     ]
     for ax in plots:
         text = drawn_text(ax)

@@ -26,6 +26,9 @@ def test_the_public_corpora(public, name, counts):
 
 
 def test_the_simulated_corpus_is_seeded_and_labelled():
-    checksums = [[release.checksum for release in de.simulate(seed=seed)] for seed in (0, 0, 1)]
+    checksums = [
+        [release.X.tobytes() + release.defects.tobytes() for release in de.simulate(seed=seed)]
+        for seed in (0, 0, 1)
+    ]
     assert checksums[0] == checksums[1] != checksums[2]
     assert all("simulated" in release.name for release in de.load_corpus("simulated"))

@@ -26,15 +26,14 @@ def test_tables_keep_names_as_text(saved):
         "'=1+1,4,-2",
         "_hidden,5,~",
     ]
-    assert (saved / "t.tex").read_text().splitlines()[8:11] == [
+    assert (saved / "t.tex").read_text().splitlines()[9:12] == [
         r"\textless{}script\textgreater{} & $-$1.500 & -x \\",
         r"a\_b \& 50\% & 2.000 & {[}a] \\",
         r"\$x\textasciicircum{}\$ &  & \textbackslash{}input \\",
     ]
     assert (
         "<script"
-        not in tables.to_html(tables.grid(table, 2), "<script>")
-        + de.Corpus("<script>", [release("<script>")])._repr_html_()
+        not in tables.to_html(table, "<script>") + de.Corpus("<script>", [release("<script>")])._repr_html_()
     )
     assert not re.search("[<$_*]", escaping.markdown(" ".join(AWKWARD_NAMES)))
     with pytest.raises(de.InputError, match="file name"):
@@ -54,7 +53,9 @@ def test_latex_fits_a_column_or_says_what_it_needs(shape, start, note, saved):
     de.table(pd.DataFrame(np.ones(shape)), "my_table", "50% of it")
     text = (saved / "my_table.tex").read_text()
     assert (
-        start in text and note in text.splitlines()[0] and r"\caption{50\% of it}\label{tab:my_table}" in text
+        start in text
+        and note in text.splitlines()[0]
+        and re.search(r"\\caption{50\\% of it}\s\\label{tab:my_table}", text)
     )
 
 

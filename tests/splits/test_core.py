@@ -12,3 +12,8 @@ def test_splits_export_without_overwriting(tmp_path):
     assert pd.read_csv(path).groupby(["split", "role"]).release.sum().tolist() == ["jk", "i", "k", "ij"]
     with pytest.raises(de.InputError, match="already exists"):
         splits.to_csv(path)
+
+
+def test_a_slice_of_splits_is_splits(small):
+    splits = de.splits.next_version(small)
+    assert len(de.evaluate(splits[:2], {"t": de.technique("ManualDown")})) == len(splits[:2].table()) == 2

@@ -20,7 +20,7 @@ def test_agreement_with_scipy_and_statsmodels(seed):
     assert stats.cliffs_delta(a, b[1:]).delta == pytest.approx(
         2 * scipy.mannwhitneyu(a, b[1:]).statistic / len(a) / len(b[1:]) - 1
     )
-    test = stats.friedman(tidy(a=a, b=b, c=c), "auc")
+    test = stats.friedman(tidy(a=a, b=b, c=c), "auc", per="release")
     assert test[:2] == pytest.approx(tuple(scipy.friedmanchisquare(a, b, c)))
     gaps = np.abs(np.subtract.outer(*[test.mean_ranks[["a", "b", "c"]].to_numpy()] * 2))
     assert np.array_equal(
@@ -69,3 +69,17 @@ def test_cliffs_interval_follows_its_definition():
         "medium",
         "large",
     ]
+
+
+@pytest.mark.parametrize("ties", [0, 9, 100])
+def test_equal_pairs_add_no_evidence(ties):
+    for gains in ([1, 2, 3, 4, 5], [1, 1, 1, 1, 1]):
+        assert stats.signed_rank(gains + [0] * ties, [0] * (5 + ties)) == 0.0625
+    assert stats.rank_sum([1, 1, 1], [0, 0, 0]) == pytest.approx(0.1)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_with_tied_gaps_the_p_is_that_of_all_sign_flips(seed):
+    gaps = np.random.default_rng(seed).choice([-2, -1, 1, 1, 2, 3], 9)
+    exact = scipy.wilcoxon(gaps, method=scipy.PermutationMethod(2**9)).pvalue
+    assert stats.signed_rank(gaps, 0 * gaps) == pytest.approx(exact)

@@ -1,7 +1,9 @@
 import numpy as np
+import pandas as pd
 import pytest
 from simulations import intervals
 
+import defecteval as de
 from defecteval import stats
 
 
@@ -18,3 +20,18 @@ def test_intervals_cover_the_truth_when_projects_differ():
 def test_the_interval_covers_the_truth(n_projects, spread):
     # Three standard errors below 0.95. `make bench ONLY=intervals` measures it closely.
     assert intervals.coverage(n_projects, spread, studies=100) >= 0.885
+
+
+@pytest.mark.parametrize("spread", [0, 0.4])
+@pytest.mark.parametrize("n_projects", [2, 6])
+def test_the_interval_of_a_difference_covers_the_truth(n_projects, spread):
+    assert intervals.paired_coverage(n_projects, spread, studies=100) >= 0.885
+
+
+def test_nearly_equal_rankings_are_equivalent():
+    results = de.evaluate(
+        de.splits.next_version(de.simulate()), {"a": de.technique("ManualUp")}, measures=["popt"]
+    )
+    twin = results.assign(technique="b", popt=results.popt + np.resize([0.001, -0.001, 0], len(results)))
+    found = de.stats.compare(pd.concat([results, twin])).iloc[0]
+    assert found.verdict == "equivalent" and found.high - found.low < 0.002

@@ -4,7 +4,7 @@ from sklearn.metrics import roc_auc_score
 from sklearn.naive_bayes import GaussianNB
 
 import defecteval as de
-from defecteval.treatments import Training
+from defecteval.data import Training
 
 
 def test_easc_has_one_order_for_auc_and_another_for_effort(small):

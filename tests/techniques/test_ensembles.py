@@ -72,3 +72,14 @@ def test_work_that_training_sets_share_is_never_mistaken_for_other_work(name, si
         assert shared == pytest.approx(alone)
         seen.add(shared.tobytes())
     assert len(seen) == len(cases)
+
+
+@pytest.mark.parametrize("name", ["Bellwether", "CLAMI"])
+def test_a_learners_own_order_for_effort_is_kept(name, splits):
+    class Ordered(de.BaseTechnique):
+        def predict(self, test):
+            self.risk_ = test.size
+            return np.full(len(test), 0.3)
+
+    techniques = {"t": de.technique(name, learner=Ordered()), "size": de.technique("ManualDown")}
+    assert de.evaluate(splits, techniques, measures=["popt"]).popt.nunique() == 1

@@ -8,7 +8,8 @@ from sklearn.model_selection import GridSearchCV, GroupKFold
 from sklearn.naive_bayes import GaussianNB
 
 import defecteval as de
-from defecteval.treatments import Ma12, Training
+from defecteval.data import Training
+from defecteval.treatments import Ma12
 
 
 @pytest.mark.parametrize(

@@ -15,11 +15,12 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 
 import defecteval as de
+from defecteval.data import Training
 from defecteval.data.rows import Rows
 from defecteval.learners import LogLogistic
 from defecteval.splits import time_aware
 from defecteval.techniques.named import LEARNERS, NAMED
-from defecteval.treatments import Amasaki15, CamargoCruz09, Training
+from defecteval.treatments import Amasaki15, CamargoCruz09
 
 
 @pytest.mark.parametrize("name", ["Logistic", "NaiveBayes", "Forest", "Boosting", "C45"])

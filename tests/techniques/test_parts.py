@@ -5,11 +5,15 @@ import numpy as np
 import pytest
 from helpers import predicted, scaled
 from imblearn.over_sampling import SMOTE
+from imblearn.pipeline import make_pipeline as with_sampler
+from imblearn.under_sampling import RandomUnderSampler
 from sklearn import ensemble
+from sklearn.base import clone
 from sklearn.feature_selection import SelectKBest, mutual_info_classif
 from sklearn.model_selection import GridSearchCV, StratifiedKFold
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
+from sklearn.tree import DecisionTreeClassifier
 
 import defecteval as de
 
@@ -46,3 +50,28 @@ def test_the_seed_settles_every_draw(name, splits):
     assert len({run(0, cache=False) for _ in range(3)} | {run(0)}) == 1
     assert any(run(seed) != run(0) for seed in range(1, 6))
     assert np.array_equal(state, np.random.get_state()[1])
+
+
+class OwnVote(de.BaseTechnique):
+    def __init__(self, member):
+        self.member = member
+
+    def fit(self, train):
+        self.members_ = [clone(self.member).fit(train.X, train.y) for _ in range(15)]
+
+    def predict(self, test):
+        return np.mean([member.predict_proba(test.X)[:, 1] for member in self.members_], axis=0)
+
+
+@pytest.mark.parametrize("how", ["copies", "one object", "own class"])
+def test_the_members_of_an_ensemble_draw_differently(how, splits):
+    member = with_sampler(RandomUnderSampler(), DecisionTreeClassifier())
+    members = [(str(n), clone(member) if how == "copies" else member) for n in range(15)]
+    vote = OwnVote(member) if how == "own class" else ensemble.VotingClassifier(members, voting="soft")
+    first, again = (predicted(splits, vote, cache=False).scores().score for _ in range(2))
+    assert first.nunique() > 5 and first.equals(again)
+
+
+def test_a_lone_estimator_gets_the_seed_itself(splits):
+    given, filled = (ensemble.RandomForestClassifier(5, random_state=state) for state in (3, None))
+    assert predicted(splits, given).scores().score.equals(predicted(splits, filled, seed=3).scores().score)

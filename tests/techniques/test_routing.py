@@ -17,7 +17,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.tree import DecisionTreeClassifier
 
 import defecteval as de
-from defecteval.treatments import Ma12, Training
+from defecteval.data import Training
+from defecteval.treatments import Ma12
 
 GRID = {"var_smoothing": [1e-9, 1]}
 
@@ -93,7 +94,9 @@ def test_a_sampler_works_before_the_weights_and_is_refused_after_them(splits):
 
 def test_a_sampler_balances_defective_against_clean_for_a_regressor_too(splits):
     train = Training.of(splits[0].train)
-    kept = de.treatments.Resample(RandomUnderSampler(random_state=0)).prepare(train.replace(y=train.defects))
+    kept = de.treatments.resample.Resample(RandomUnderSampler(random_state=0)).prepare(
+        train.replace(y=train.defects)
+    )
     assert len(kept) == 2 * min(train.y.sum(), (~train.y).sum()) and kept.y.max() > 1
     with pytest.raises(de.DefectevalError, match="needs a classifier"):
         predicted(splits, de.Technique(SMOTE(), ensemble.RandomForestRegressor(2)))

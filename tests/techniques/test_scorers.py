@@ -4,7 +4,9 @@ from sklearn.model_selection import GridSearchCV, KFold, cross_validate
 
 import defecteval as de
 from defecteval import metrics as m
-from defecteval.treatments import Amasaki15, Training
+from defecteval.data import Training
+from defecteval.metrics.table import Measure
+from defecteval.treatments import Amasaki15
 
 
 def test_scorers_tune_for_effort(small):
@@ -32,9 +34,7 @@ def test_scorers_tune_for_effort(small):
 @pytest.mark.parametrize("size", [None, "loc", 4])
 def test_a_scorer_sees_true_sizes_after_any_treatment(size, splits, monkeypatch):
     seen = []
-    monkeypatch.setattr(
-        de.techniques.scorers, "measure", lambda name, y, score, sizes, **_: seen.extend(sizes) or 0
-    )
+    monkeypatch.setattr(Measure, "of", lambda measure, scored: seen.extend(scored.size) or 0)
     search = scaled(GridSearchCV(Spy(), {}, cv=2, scoring=de.scorer("popt", size=size)))
     predicted(splits, de.Technique(Amasaki15(), search))
     assert sorted(seen) == sorted(Amasaki15().prepare(Training.of(splits[0].train)).size)

@@ -4,8 +4,9 @@ from helpers import last_tested
 from sklearn.linear_model import LogisticRegression
 
 import defecteval as de
+from defecteval.data import Training
 from defecteval.learners import C45Classifier
-from defecteval.treatments import Amasaki15, CamargoCruz09, Training, Watanabe08
+from defecteval.treatments import Amasaki15, CamargoCruz09, Watanabe08
 
 
 class Noisy(CamargoCruz09):

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from helpers import nearest_by_brute_force
 
-from defecteval.treatments import Amasaki15, Training
+from defecteval.data import Training
+from defecteval.treatments import Amasaki15
 
 
 def test_amasaki_filters_metrics_and_then_rows(small):

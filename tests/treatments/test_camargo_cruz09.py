@@ -3,7 +3,8 @@ import pytest
 from helpers import TEST_ROWS, training, treated
 
 import defecteval as de
-from defecteval.treatments import CamargoCruz09, Training, Watanabe08
+from defecteval.data import Training
+from defecteval.treatments import CamargoCruz09, Watanabe08
 
 
 @pytest.mark.parametrize("lower", [False, True])

@@ -4,7 +4,7 @@ from helpers import logistic, run
 from sklearn.preprocessing import minmax_scale
 
 import defecteval as de
-from defecteval.learners import Logistic
+from defecteval.learners import LogisticClassifier
 
 
 @pytest.mark.parametrize(("keep", "n"), [(2, 2), (0.5, 3), (30, 6)])
@@ -15,5 +15,5 @@ def test_herbold13(keep, n, sides):
     nearest = np.isin(train.release, np.linalg.norm(described[:-1] - described[-1], axis=1).argsort()[:n])
     model = logistic().set_params(logisticregression__class_weight="balanced")
     expected = model.fit(np.vstack(scaled[:-1])[nearest], train.y[nearest]).predict_proba(scaled[-1])[:, 1]
-    technique = de.Technique(de.treatments.Herbold13(keep), Logistic(5e7))
+    technique = de.Technique(de.treatments.Herbold13(keep), LogisticClassifier(5e7))
     assert run(technique, train, test)[0] == pytest.approx(expected, abs=1e-5)

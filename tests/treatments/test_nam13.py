@@ -6,7 +6,7 @@ from scipy.spatial.distance import pdist
 from sklearn.preprocessing import minmax_scale
 
 import defecteval as de
-from defecteval.treatments import Training
+from defecteval.data import Training
 from defecteval.treatments.nam13 import transfer_components
 
 

@@ -1,4 +1,5 @@
-from defecteval.treatments import Training, Undersample
+from defecteval.data import Training
+from defecteval.treatments import Undersample
 
 
 def test_undersampling_keeps_the_whole_smaller_class(small):

@@ -17,6 +17,8 @@ _METRICS = {
     "amc": (15, [0.5, -0.1, 0.0]),
     "max_cc": (3, [0.6, 0.0, -0.1]),
 }
+_OF_THE_CHANGE = ("la", "ld", "lt", "nf", "nd", "ns", "entropy")
+_OF_ITS_HISTORY = ("ndev", "age", "nuc", "exp", "rexp", "sexp", "fix")
 
 
 def simulate(
@@ -46,11 +48,6 @@ def simulate(
         How much projects differ in that mix, in prevalence and in the scale of their metrics.
     seed : int, default=0
         The same seed gives the same corpus.
-
-    Returns
-    -------
-    Corpus
-        A `Corpus` with eight metrics.
 
     Examples
     --------
@@ -117,22 +114,6 @@ def simulate_commits(*, n_projects: int = 3, n_commits: int = 3000, years: int =
         known.
     """
     rng, start = np.random.default_rng(seed), np.datetime64("2010-01-01", "ns")
-    metrics = (
-        "la",
-        "ld",
-        "lt",
-        "nf",
-        "nd",
-        "ns",
-        "entropy",
-        "ndev",
-        "age",
-        "nuc",
-        "exp",
-        "rexp",
-        "sexp",
-        "fix",
-    )
     releases = []
     for number in range(n_projects):
         dates = start + np.sort(rng.integers(0, years * 365 * 86_400, n_commits)).astype("timedelta64[s]")
@@ -150,7 +131,7 @@ def simulate_commits(*, n_projects: int = 3, n_commits: int = 3000, years: int =
             Release(
                 name,
                 name,
-                metrics,
+                _OF_THE_CHANGE + _OF_ITS_HISTORY,
                 X,
                 defective.astype(np.float64),
                 date=pd.Timestamp(dates[-1]),

@@ -58,12 +58,8 @@ def leave_one_out(
         For "forest", how many trees vote on each module.
     seed : int, default=0
         Seeds the forest, and fills every `random_state` left at None.
-    n_jobs : int, default=-1
-        How many cores to use; by default all.
-    cache : bool, default=True
-        Whether to reuse and keep finished work.
-    scheduler : str, optional
-        The address of a Dask scheduler to run on.
+    n_jobs, cache, scheduler
+        As in `predict`.
 
     Returns
     -------

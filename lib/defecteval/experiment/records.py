@@ -37,11 +37,6 @@ def recorded(name: str, experiment: Callable[..., pd.DataFrame], /, **parameters
         A function that returns a DataFrame.
     **parameters
         The keywords to call it with.
-
-    Returns
-    -------
-    DataFrame
-        The table, as it is read back from its record.
     """
     if not re.fullmatch(r"\w[\w.-]*", name):
         raise InputError(f"A record's name must be usable as a file name, got {name!r}.")

@@ -24,17 +24,12 @@ def attached(results: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
 
 
 def skipped(results: Any) -> pd.DataFrame:
-    """What was left out of results or predictions, with the reasons.
+    """A row per thing left out of results or predictions, with its `reason`. An empty `technique` means all.
 
     Parameters
     ----------
     results : DataFrame or Predictions
         From `evaluate`, `measure` or `predict`.
-
-    Returns
-    -------
-    DataFrame
-        A table with a row per thing left out, and its `reason`. An empty `technique` means all of them.
     """
     if not isinstance(results, pd.DataFrame):
         return results.skipped

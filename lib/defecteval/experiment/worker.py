@@ -100,7 +100,7 @@ def _answer(model: BaseTechnique, test: Rows) -> Answer:
         if score.min() < 0 or score.max() > 1 + 1e-6:
             raise InputError(
                 f"Scores from {score.min():g} to {score.max():g} are no probabilities. "
-                "Set the technique's kind to 'margins', 'counts' or 'ranking'."
+                "Set the technique's kind to 'ranking', 'counts' or 'margins'."
             )
         score.clip(max=1, out=score)
     if np.isnan(threshold := float(model.threshold_for(score))):

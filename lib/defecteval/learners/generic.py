@@ -10,7 +10,7 @@ from defecteval.errors import InputError
 
 
 def platt_scaled(classifier: Any, *, folds: int = 5) -> Any:
-    """Calibrate a classifier with a sigmoid that is fitted on held-out *training* folds.
+    """A `CalibratedClassifierCV` whose sigmoid is fitted on held-out *training* folds.
 
     Parameters
     ----------
@@ -18,11 +18,6 @@ def platt_scaled(classifier: Any, *, folds: int = 5) -> Any:
         A scikit-learn classifier.
     folds : int, default=5
         The number of folds into which the training rows are divided.
-
-    Returns
-    -------
-    estimator
-        scikit-learn's `CalibratedClassifierCV`, not yet fitted.
     """
     from sklearn.calibration import CalibratedClassifierCV
 

@@ -33,10 +33,10 @@ class LogisticClassifier(BinaryClassifier):
         designs.standardise(design, self.mean_, self.scale_)
         penalty = 1 / self.C if self.C else 0.0
         if penalty >= ridge.LEAST_PENALTY:
-            self.coefficients_, self.separable_ = ridge.fit(design, defective, weights, penalty), False
+            self.coefficients_ = ridge.fit(design, defective, weights, penalty)
         else:
             self.coefficients_ = np.empty(len(design))
-            self.separable_ = irls.fit(design, defective, weights, penalty, self.coefficients_)
+            irls.fit(design, defective, weights, penalty, self.coefficients_)
         return self
 
     def _scores(self, X: ArrayLike) -> np.ndarray:
@@ -53,7 +53,7 @@ class LogLogistic(LogisticClassifier):
 
     Parameters
     ----------
-    C : object
+    C : float, default=1.0
         The ridge penalty is 1 / `C`. None gives no penalty.
     """
 

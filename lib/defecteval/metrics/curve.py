@@ -89,10 +89,8 @@ def threshold_curve(y: ArrayLike, score: ArrayLike) -> ThresholdCurve:
 
     Parameters
     ----------
-    y : array-like
-        The truth for each module: booleans, 0 and 1, or counts of defects.
-    score : array-like
-        One per module; higher means more likely to be defective.
+    y, score : array-like
+        As in `auc`.
 
     Examples
     --------

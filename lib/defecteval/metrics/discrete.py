@@ -99,10 +99,8 @@ def confusion(y: ArrayLike, score: ArrayLike, *, threshold: float = 0.5) -> Conf
 
     Parameters
     ----------
-    y : array-like
-        The truth for each module: booleans, 0 and 1, or counts of defects.
-    score : array-like
-        One per module; higher means more likely to be defective.
+    y, score : array-like
+        As in `auc`.
     threshold : float, default=0.5
         A score equal to it is not flagged.
 
@@ -120,7 +118,7 @@ def confusion(y: ArrayLike, score: ArrayLike, *, threshold: float = 0.5) -> Conf
 
 
 def per_class(truth: ArrayLike, predicted: ArrayLike) -> pd.DataFrame:
-    """For any number of classes: each class's matrix against all the others, and its measures.
+    """For any number of classes: a row with each class's matrix against all the others, and its measures.
 
     Parameters
     ----------
@@ -128,11 +126,6 @@ def per_class(truth: ArrayLike, predicted: ArrayLike) -> pd.DataFrame:
         Each row's true class.
     predicted : array-like
         Each row's predicted class.
-
-    Returns
-    -------
-    DataFrame
-        A table with a row per class: `tp`, `fn`, `tn`, `fp`, and a column per measure.
     """
     actual, guessed = np.asarray(truth), np.asarray(predicted)
     if actual.shape != guessed.shape:

@@ -71,12 +71,8 @@ def popt_notes(y: ArrayLike, score: ArrayLike, size: ArrayLike, *, threshold: fl
 
     Parameters
     ----------
-    y : array-like
-        Each module's count of defects, or 0 and 1 where the counts are not known.
-    score : array-like
-        One per module; higher means more likely to be defective.
-    size : array-like
-        Each module's size, in lines or any other unit.
+    y, score, size : array-like
+        As in `AlbergCurve`.
     threshold : float, default=0.5
         A module is flagged when its score is above this.
     """

@@ -85,10 +85,8 @@ def auc_interval(y: ArrayLike, score: ArrayLike, *, confidence: float = 0.95) ->
 
     Parameters
     ----------
-    y : array-like
-        The truth for each module: booleans, 0 and 1, or counts of defects.
-    score : array-like
-        One per module; higher means more likely to be defective.
+    y, score : array-like
+        As in `auc`.
     confidence : float, default=0.95
         The level of the interval; 0.95 gives a 95% interval.
 
@@ -166,10 +164,8 @@ def bisector_position(y: ArrayLike, score: ArrayLike) -> str:
 
     Parameters
     ----------
-    y : array-like
-        The truth for each module: booleans, 0 and 1, or counts of defects.
-    score : array-like
-        One per module; higher means more likely to be defective.
+    y, score : array-like
+        As in `auc`.
 
     Returns
     -------

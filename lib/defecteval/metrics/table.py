@@ -21,25 +21,7 @@ from defecteval.metrics.thresholds import beats_random, coverage
 
 @dataclass(frozen=True)
 class Measure:
-    """One entry of the table of measures. `lookup` finds it by name, and `of` computes it from a `Scored`.
-
-    Attributes
-    ----------
-    name : str
-        Such as "mcc". In a family such as "ce_N", N stands for a percentage.
-    label : str
-        Its name in figures and tables.
-    better : str
-        "higher", "lower" or "neither".
-    needs : str
-        What it needs beyond labels and scores, such as "a threshold" or "sizes".
-    bounds : tuple
-        Its lowest and highest possible values.
-    meaning : str
-        A one-line definition.
-    compute : callable
-        The function behind it. It takes a `Scored`; in a family, N as a share comes first.
-    """
+    """One entry of the table of measures. `lookup` finds it by name, and `of` computes it from a `Scored`."""
 
     name: str  # in a family, N stands for a percentage
     label: str
@@ -47,7 +29,7 @@ class Measure:
     needs: str  # beyond labels and scores
     bounds: tuple[float, float]
     meaning: str
-    compute: Callable[..., float]
+    compute: Callable[..., float]  # of a `Scored`; in a family, N as a share comes first
 
     def of(self, scored: Scored) -> float:
         """The value; NaN where the scores are not of the kind that it needs."""
@@ -163,7 +145,8 @@ def lookup(name: str) -> Measure:
 
     Parameters
     ----------
-    name : such as "mcc" or "ce_20", in any letter case. "pd" and "tpr" stand for "recall", "fpr" for "pf", and "f" for
+    name : str
+        Such as "mcc" or "ce_20", in any letter case. "pd" and "tpr" stand for "recall", "fpr" for "pf", and "f" for
         "f1".
 
     Examples

@@ -83,18 +83,11 @@ def always_better_than_random(
 
     Parameters
     ----------
-    y : array-like
-        The truth for each module: booleans, 0 and 1, or counts of defects.
-    score : array-like
-        One per module, from 0 to 1; higher means more likely to be defective.
+    y, score : array-like
+        As in `better_than_random`.
     at : str or tuple, default="continuum"
         The thresholds to check: "continuum" (every t between 0 and 1), "midpoints" (between neighbouring distinct
         scores) or a range (low, high) of one's own, ends included.
-
-    Returns
-    -------
-    bool or float
-        True or False; with one class only, NaN.
     """
     curve = threshold_curve(y, score)
     require_probabilities(curve.scores[0], curve.scores[-1])
@@ -118,41 +111,27 @@ def _gains_on_random(curve: ThresholdCurve, t: np.ndarray) -> np.ndarray:
 
 
 def perfect_range(y: ArrayLike, score: ArrayLike) -> np.ndarray:
-    """The thresholds at which every module is classified correctly.
+    """The ranges of the threshold in which every module is classified correctly.
 
     Parameters
     ----------
-    y : array-like
-        The truth for each module: booleans, 0 and 1, or counts of defects.
-    score : array-like
-        One per module, from 0 to 1; higher means more likely to be defective.
-
-    Returns
-    -------
-    ndarray
-        The ranges of the threshold, as an array with one [low, high] per row. With one class only it is [[nan, nan]].
+    y, score : array-like
+        As in `better_than_random`.
     """
     return acceptable_range(y, score, min_tpr=1, max_fpr=0)
 
 
 def acceptable_range(y: ArrayLike, score: ArrayLike, *, min_tpr: float, max_fpr: float) -> np.ndarray:
-    """The thresholds at which TPR is at least `min_tpr` and FPR at most `max_fpr`.
+    """The ranges of the threshold in which TPR is at least `min_tpr` and FPR at most `max_fpr`.
 
     Parameters
     ----------
-    y : array-like
-        The truth for each module: booleans, 0 and 1, or counts of defects.
-    score : array-like
-        One per module, from 0 to 1; higher means more likely to be defective.
+    y, score : array-like
+        As in `better_than_random`.
     min_tpr : float
         The lowest acceptable recall, from 0 to 1.
     max_fpr : float
         The highest acceptable false alarm rate, from 0 to 1.
-
-    Returns
-    -------
-    ndarray
-        The ranges of the threshold, as an array with one [low, high] per row. With one class only it is [[nan, nan]].
     """
     if not (0 <= min_tpr <= 1 and 0 <= max_fpr <= 1):
         raise InputError(f"min_tpr and max_fpr must lie in [0, 1], got {min_tpr!r} and {max_fpr!r}.")
@@ -242,11 +221,6 @@ def always_better(y: ArrayLike, score_a: ArrayLike, score_b: ArrayLike) -> bool 
         The truth for each module: booleans, 0 and 1, or counts of defects.
     score_a, score_b : array-like
         The scores of models A and B for the same modules, from 0 to 1.
-
-    Returns
-    -------
-    bool or float
-        True or False; with one class only, NaN.
     """
     labels, a = labels_and_scores(y, score_a)
     if labels.all() or not labels.any():
@@ -296,10 +270,8 @@ def cost_curve(
 
     Parameters
     ----------
-    y : array-like
-        The truth for each module: booleans, 0 and 1, or counts of defects.
-    score : array-like
-        One per module, from 0 to 1; higher means more likely to be defective.
+    y, score : array-like
+        As in `better_than_random`.
     miss, false_alarm : float
         The cost of one missed defective module, and that of one clean module flagged.
 
@@ -316,7 +288,7 @@ def cost_curve(
 def cheapest_ranges(
     y: ArrayLike, scores: Mapping[str, ArrayLike], *, miss: float, false_alarm: float
 ) -> dict[str, np.ndarray]:
-    """The thresholds at which each named model costs least; models that tie share the range.
+    """For each named model, the ranges of the threshold in which it costs least. Models that tie share a range.
 
     Parameters
     ----------
@@ -326,11 +298,6 @@ def cheapest_ranges(
         Each model's scores from 0 to 1, by name.
     miss, false_alarm : float
         The cost of one missed defective module, and that of one clean module flagged.
-
-    Returns
-    -------
-    dict
-        For each name, an array with one [low, high] per row.
     """
     curves = [threshold_curve(y, score) for score in scores.values()]
     edges, steps = _common_steps(*curves)

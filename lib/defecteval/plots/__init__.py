@@ -7,7 +7,6 @@ from defecteval.plots.results import (
     date_axis,
     intervals,
     over_time,
-    pareto,
     scott_knott,
 )
 from defecteval.plots.style import GREY, PAGE, SETTINGS, axis_label, colours, panels, shared_legend

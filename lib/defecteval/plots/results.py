@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from itertools import cycle
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -95,10 +94,8 @@ def intervals(
         The column that names the rows.
     reference : float, optional
         Where to draw a dashed line, such as 0 for differences.
-    palette : dict, optional
-        Colours by name, in place of the usual ones.
-    ax : Axes, optional
-        The matplotlib axes to draw on; by default a new figure's. It is returned.
+    palette, ax
+        As in `over_time`.
     """
     ax = axes_or_new(ax, height=0.7 + 0.2 * len(table))
     colour, place = table[label].map(colours(table[label], palette)).tolist(), np.arange(len(table))
@@ -152,12 +149,8 @@ def scott_knott(results: pd.DataFrame, measure: str, *, ax: Axes | None = None) 
 
     Parameters
     ----------
-    results : DataFrame
-        From `evaluate` or `measure`.
-    measure : str
-        The name of one, such as "auc".
-    ax : Axes, optional
-        The matplotlib axes to draw on; by default a new figure's. It is returned.
+    results, measure, ax
+        As in `over_time`.
     """
     import seaborn as sns
 
@@ -177,52 +170,6 @@ def scott_knott(results: pd.DataFrame, measure: str, *, ax: Axes | None = None) 
     return ax
 
 
-def pareto(goals: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
-    """Techniques (rows) on two goals (columns). Those on the Pareto front are joined, and the rest hollow.
-
-    Parameters
-    ----------
-    goals : DataFrame
-        A row per technique and exactly two columns of measures, as `stats.means` gives them.
-    ax : Axes, optional
-        The matplotlib axes to draw on; by default a new figure's. It is returned.
-    """
-    if goals.shape[1] != 2:
-        raise InputError(f"goals must have two columns to be drawn, got {goals.shape[1]}.")
-    ax, front, (x, y) = axes_or_new(ax, width=5.6), stats.pareto_front(goals), goals.columns
-    ax.plot(*goals[front].sort_values(x).to_numpy().T, color=GREY, lw=0.7, zorder=1)
-    # Close points would hide each other's names, so the names stand in a column, in the points' order.
-    named = goals.sort_values([y, x], ascending=[False, True]).index
-    line = {"arrowstyle": "-", "alpha": 0.35, "lw": 0.5, "relpos": (0, 0.5)}
-    for (name, colour), height in zip(
-        colours(named).items(), np.linspace(0.97, 0.03, len(named)), strict=True
-    ):
-        ax.plot(
-            *goals.loc[name],
-            "o",
-            color=colour,
-            markerfacecolor=colour if front[name] else "white",
-            markersize=4,
-        )
-        place: dict[str, Any] = {
-            "xytext": (1.06, height),
-            "textcoords": "axes fraction",
-            "arrowprops": line | {"color": colour},
-        }
-        label = plot_label(name) + " (off the front)" * (not front[name])
-        ax.annotate(
-            label,
-            tuple(goals.loc[name]),
-            size=7,
-            color="black" if front[name] else GREY,
-            va="center",
-            zorder=0,
-            **place,
-        )
-    ax.set(xlabel=axis_label(x), ylabel=axis_label(y))
-    return ax
-
-
 def alberg(
     curves: Mapping[str, tuple[np.ndarray, np.ndarray]],
     *,
@@ -238,10 +185,8 @@ def alberg(
         For each name, `(curve.code, curve.found)` of a `metrics.AlbergCurve`. One called "Optimal" is drawn dotted.
     cutoff : float, default=0.2
         The share of the code at which to draw a vertical line.
-    palette : dict, optional
-        Colours by name, in place of the usual ones.
-    ax : Axes, optional
-        The matplotlib axes to draw on; by default a new figure's. It is returned.
+    palette, ax
+        As in `over_time`.
     """
     ax = axes_or_new(ax)
     ax.plot([0, 1], [0, 1], color=GREY, ls="--", lw=0.8, label="Random")

@@ -158,8 +158,8 @@ def rates(
 
     Parameters
     ----------
-    y : array-like
-        The truth for each module: booleans, 0 and 1, or counts of defects.
+    y, palette, ax
+        As in `roc`.
     scores : array-like or dict
         One model's scores from 0 to 1, or {name: scores} for several.
     min_tpr, max_fpr : float, optional
@@ -167,10 +167,6 @@ def rates(
         alone.
     head_to_head : bool, default=False
         For two models, let the bars show where each wins: neither of its rates is worse, and one is better.
-    palette : dict, optional
-        Colours by name, in place of the usual ones.
-    ax : Axes, optional
-        The matplotlib axes to draw on; by default a new figure's. It is returned.
     """
     ax, named = axes_or_new(ax, height=3.2), _named(scores)
     for name, _, curve, colour in _models(y, named, palette):
@@ -201,16 +197,10 @@ def by_threshold(
 
     Parameters
     ----------
-    y : array-like
-        The truth for each module: booleans, 0 and 1, or counts of defects.
-    scores : array-like or dict
-        One model's scores from 0 to 1, or {name: scores} for several.
+    y, scores, palette, ax
+        As in `roc`.
     measure : str
         One that follows from the confusion matrix, such as "f1", "mcc" or "precision".
-    palette : dict, optional
-        Colours by name, in place of the usual ones.
-    ax : Axes, optional
-        The matplotlib axes to draw on; by default a new figure's. It is returned.
     """
     ax, found = axes_or_new(ax), metrics.lookup(measure)
     require_one_of(
@@ -239,16 +229,10 @@ def cost(
 
     Parameters
     ----------
-    y : array-like
-        The truth for each module: booleans, 0 and 1, or counts of defects.
-    scores : array-like or dict
-        One model's scores from 0 to 1, or {name: scores} for several.
+    y, scores, palette, ax
+        As in `roc`.
     miss, false_alarm : float
         The cost of one missed defective module, and that of one clean module flagged.
-    palette : dict, optional
-        Colours by name, in place of the usual ones.
-    ax : Axes, optional
-        The matplotlib axes to draw on; by default a new figure's. It is returned.
     """
     ax, named, costs = axes_or_new(ax, height=3.2), _named(scores), {"miss": miss, "false_alarm": false_alarm}
     for name, _, curve, colour in _models(y, named, palette):

@@ -26,14 +26,12 @@ def load_corpus(source: Source, **options: Any) -> Corpus:
 
     Parameters
     ----------
-    source : "jureczko", "nasa", "jira", "commits" or "simulated"; or a folder, file or DataFrame of one's own. A public
+    source : str, path or DataFrame
+        "jureczko", "nasa", "jira", "commits" or "simulated"; or a folder, file or DataFrame of one's own. A public
         corpus is downloaded if it is not on this machine.
-    options : the keywords of `defecteval.reading.Options`, such as `label`, `size` and `ignore`. Of these, only
-        `metrics` applies to the five named corpora.
-
-    Returns
-    -------
-    A `Corpus`.
+    **options
+        The keywords of `defecteval.reading.Options`, such as `label`, `size` and `ignore`. Of these, only `metrics`
+        applies to the named corpora.
 
     Examples
     --------

@@ -28,7 +28,7 @@ class ScoreFile(Predictions):
 
     Attributes
     ----------
-    evaluations, runs, run_of, skipped : object
+    evaluations, runs, run_of, skipped
         As in `de.data.Predictions`.
     source : str
         The file's name.
@@ -82,11 +82,6 @@ def read_predictions(
         The period that stands for a release, where there are dates but no releases.
     **options
         How to read the file, such as `label=`; see `defecteval.reading.Options`.
-
-    Returns
-    -------
-    ScoreFile
-        Predictions, as a `ScoreFile`.
     """
     source_name, models, kinds, columns, notes = _read(source, options, score, model, line, scores)
     first = next(iter(models.values()))

@@ -238,11 +238,6 @@ def read_release(source: Source, **options: Any) -> Release:
     **options
         Keywords that say what a file leaves open: `label`, `defective`, `size`, `module`, `project`, `version`, `date`,
         `known`, `metrics`, `ignore`, `keep`, `decimal` and `date_order`. See `defecteval.reading.Options`.
-
-    Returns
-    -------
-    Release
-        A `Release`.
     """
     return Reading(*open_file(source, options)).release(source_name(source))
 

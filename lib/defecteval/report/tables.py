@@ -115,7 +115,9 @@ def _styler(
     if bold is not None:
         marks[:, shown.shape[1] - bold.shape[1] :] = bold
     safe = shown.map(escaped)
-    safe = safe.mask(marks, safe.map(embolden.format))
+    safe = pd.DataFrame(np.where(marks, safe.map(embolden.format), safe), columns=shown.columns)
+    if shown.columns.nlevels == 1:
+        safe.columns = shown.columns.get_level_values(0)
     return Styler(safe, uuid="", cell_ids=False).hide().format_index(escaped, axis=1)
 
 

@@ -13,22 +13,14 @@ from defecteval.errors import InputError
 
 
 class Bucket(NamedTuple):
-    """A stretch of time, and the releases that came out in it.
-
-    Attributes
-    ----------
-    start : Timestamp
-        When it begins.
-    releases : tuple of Release
-        Its releases, which may be none. Of commits, each project's rows in the bucket form one release.
-    """
+    """A stretch of time, and its releases. Of commits, each project's rows in it form one release."""
 
     start: pd.Timestamp
     releases: tuple[Release, ...]
 
 
 def buckets(releases: Iterable[Release], length: str = "6M", *, keep_empty: bool = True) -> list[Bucket]:
-    """Cut time into stretches of equal length, and sort the dated releases into them.
+    """Cut time into stretches of equal length: a list of each one's `start` and its `releases`.
 
     Commits are divided by each row's date.
 
@@ -41,11 +33,6 @@ def buckets(releases: Iterable[Release], length: str = "6M", *, keep_empty: bool
         weeks count from that date itself.
     keep_empty : bool, default=True
         Whether a bucket that holds no release stays on the time line.
-
-    Returns
-    -------
-    list of Bucket
-        A list of `Bucket`, from the first to the last.
     """
     dated = [release for release in releases if release.date is not None]
     if not dated:

@@ -41,11 +41,6 @@ def herbold_method(corpus: Corpus, *, min_per_class: int = 5) -> Splits:
         The releases, of two or more projects.
     min_per_class : int, default=5
         A release with fewer modules of either class is skipped and listed.
-
-    Returns
-    -------
-    Splits
-        `Splits`, with one split per release.
     """
     collector = Collector(corpus, min_per_class)
     if reason := one_project(corpus):
@@ -65,10 +60,8 @@ def cross_project(corpus: Corpus, *, min_per_class: int = 5) -> Splits:
 
     Parameters
     ----------
-    corpus : Corpus
-        The releases, of two or more projects.
-    min_per_class : int, default=5
-        A release with fewer modules of either class is skipped and listed.
+    corpus, min_per_class
+        As in `next_version`.
     """
     collector = Collector(corpus, min_per_class)
     if reason := one_project(corpus):
@@ -121,17 +114,8 @@ def follow_up(corpus: Corpus, *, min_per_class: int = 5, labels: str = "known", 
 
     Parameters
     ----------
-    corpus : Corpus
-        The releases. The undated are skipped and listed.
-    min_per_class : int, default=5
-        The least rows of each class in a test release, and in a training set as it was known. An evaluation with fewer
-        is skipped and listed.
-    labels : str, default="known"
-        Where the data says when defects became known, "known" trains on the labels as they were at the moment of
-        training, and "hindsight" on the final ones. Tests always have the final ones.
-    ripe : float, default=0.5
-        With such data, a test release is left out if it is so recent that less than this share of its defects would
-        have been found. 0 keeps all.
+    corpus, min_per_class, labels, ripe
+        As in `next_version`.
     """
     return _across_versions(corpus, "follow-up", min_per_class, labels, ripe)
 

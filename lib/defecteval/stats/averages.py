@@ -49,12 +49,8 @@ def means(
 
     Parameters
     ----------
-    results : DataFrame
-        From `evaluate` or `measure`.
-    measures : str or list of str, optional
-        One name or several; by default all that the table has.
-    among : str, default="technique"
-        The column whose values get a row each, as in `compare`.
+    results, measures, among
+        As in `compare`.
 
     Examples
     --------
@@ -73,23 +69,14 @@ def release_means(
     repeats: bool = False,
     among: str = "technique",
 ) -> pd.DataFrame:
-    """Each technique's mean for each test release, over its seeds and distinct training sets.
+    """A row per technique and test release: the mean of each measure over its seeds and distinct training sets.
 
     Parameters
     ----------
-    results : DataFrame
-        From `evaluate` or `measure`.
-    measures : str or list of str, optional
-        One name or several; by default all that the table has.
+    results, measures, among
+        As in `compare`.
     repeats : bool, default=False
         Take the mean over all rows instead, so that a training set counts as often as it occurs.
-    among : str, default="technique"
-        The column that takes the place of `technique`, as in `compare`.
-
-    Returns
-    -------
-    DataFrame
-        A row per `technique`, `test_project` and `test_release`, and a column per measure.
     """
     names, keys = measure_columns(results, measures), [among, *RELEASE]
     table = _counted(results, names)
@@ -105,21 +92,14 @@ def release_means(
 def pair_means(
     results: pd.DataFrame, measures: str | Sequence[str] | None = None, *, repeats: bool = False
 ) -> pd.DataFrame:
-    """Each technique's mean over the test releases of each (training set, test set) pair.
+    """A row per technique and pair of training and test sets: the mean of each measure over its test releases.
 
     Parameters
     ----------
-    results : DataFrame
-        From `evaluate` or `measure`.
-    measures : str or list of str, optional
-        One name or several; by default all that the table has.
+    results, measures
+        As in `compare`.
     repeats : bool, default=False
         Whether to count a pair of training and test sets that only repeats an earlier one of its configuration.
-
-    Returns
-    -------
-    DataFrame
-        A row per technique and pair, with the pair's labels and a column per measure.
     """
     names = measure_columns(results, measures)
     table = results if repeats else results[~pairing.repeated(results).to_numpy()]
@@ -133,12 +113,10 @@ def shared(results: pd.DataFrame, measure: str | None = None, *, among: str = "t
 
     Parameters
     ----------
-    results : DataFrame
-        From `evaluate` or `measure`.
+    results, among
+        As in `compare`.
     measure : str, optional
         If given, keep only the evaluations in which all techniques have a value for it.
-    among : str, default="technique"
-        The column whose values must all have an evaluation, as in `compare`.
     """
     work = pairing.work(results, among)
     table = results if measure is None else _counted(results, [measure])
@@ -153,14 +131,12 @@ def side_by_side(
 
     Parameters
     ----------
-    results : DataFrame
-        From `evaluate` or `measure`. Rows that do not pair are an error, as in `compare`.
+    results, among
+        As in `compare`.
     measure : str
         The name of one, such as "auc".
     per : str, default="release"
         What a row stands for: a "pair" of training and test sets, a test "release" or a test "project".
-    among : str, default="technique"
-        The column whose values become the columns, as in `compare`.
     """
     if "test_project" not in results:  # as in a table copied from a paper
         results = results.assign(test_project=results.test_release)

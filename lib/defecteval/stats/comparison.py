@@ -117,8 +117,8 @@ def _differences(
         labels, gaps = values.index.to_frame(), values[couple[0]] - values[couple[1]]
         unit = per or independent_unit(labels)
         units = np.asarray(labels.test_project if unit == "project" else range(len(labels)))
-        # A few projects can agree by luck, so the interval is at least that of independent releases.
-        variance, test = gaps.var() if len(gaps) > 1 else 0.0, f"t-test over {len(set(units))} {unit}s"
+        # The modules' own noise is part of how the gaps vary. A floor from each side's counts would ignore the pairing.
+        variance, test = 0.0, f"t-test over {len(set(units))} {unit}s"
         if len(gaps) == 1 and unit != "pair":
             variance, test = one_release.variance_of_difference(common, runs, measure, couple, among)
         gap = estimate(gaps, units, variance)
@@ -136,21 +136,14 @@ def _differences(
 
 
 def judged(table: pd.DataFrame, *, level: float = LEVEL, margin: float = MARGIN) -> pd.DataFrame:
-    """Add adjusted p-values and verdicts to a table of differences, by the rule of `compare`.
+    """Add Holm's `p_adjusted`, the `verdict` and the `outcome` to a table of differences, by the rule of `compare`.
 
     Parameters
     ----------
     table : DataFrame
         Rows of `measure`, `n` (the independent units), `difference`, `low`, `high` and `p`.
-    level : float, optional
-        The chance of any false "better" or "worse" among one measure's rows.
-    margin : float, optional
-        Differences smaller than this, in the measure's own unit, do not matter.
-
-    Returns
-    -------
-    DataFrame
-        A copy of the table with Holm's `p_adjusted`, the `verdict`, and the `outcome` as a win, tie or loss.
+    level, margin : float, optional
+        As in `compare`.
     """
     n, gain, low, high, p = (
         np.array(table[column], float) for column in ("n", "difference", "low", "high", "p")
@@ -182,11 +175,6 @@ def win_tie_loss(comparison: pd.DataFrame) -> pd.DataFrame:
     ----------
     comparison : DataFrame
         From `compare`, usually with `by`, which gives each couple several rows.
-
-    Returns
-    -------
-    DataFrame
-        A row per measure and couple, with `win`, `tie` and `loss`.
     """
     counts = {outcome: comparison.outcome == outcome for outcome in ("win", "tie", "loss")}
     keys = ["measure", "technique", "against"]
@@ -202,7 +190,7 @@ def wins(
     among: str = "technique",
     margin: float = 0.0,
 ) -> pd.DataFrame:
-    """On how many test releases one technique is ahead of another, level with it, and behind it.
+    """On how many test releases one technique is ahead of another (`win`), level (`tie`) and behind (`loss`).
 
     Releases of one project resemble each other, so these counts describe and do not test; `compare` does.
 
@@ -212,11 +200,6 @@ def wins(
         As for `compare`.
     margin : float, default=0.0
         A difference of at most this is a tie.
-
-    Returns
-    -------
-    DataFrame
-        A row per measure and couple of techniques, with `win`, `tie` and `loss`.
     """
     results, couples = _couples(results, technique, against, among)
     rows = []

@@ -82,21 +82,12 @@ def estimate(
 
 
 def project_interval(values: ArrayLike, projects: ArrayLike, *, confidence: float = 0.95) -> Interval:
-    """The mean of plain values, with an interval over their projects. One project gives no interval.
+    """The `mean`, `low` and `high` of `estimate`, for plain values and their projects.
 
     Parameters
     ----------
-    values : array-like
-        Usually one per test release. NaNs are left out.
-    projects : array-like
-        Names each value's project.
-    confidence : float, default=0.95
-        The level of the interval; 0.95 gives a 95% interval.
-
-    Returns
-    -------
-    tuple
-        A named tuple of `mean`, `low` and `high`.
+    values, projects, confidence
+        As `values`, `units` and `confidence` in `estimate`.
 
     Examples
     --------

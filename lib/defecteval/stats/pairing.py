@@ -90,17 +90,14 @@ def _described(row: pd.Series, among: str) -> str:
 
 
 def repeated(results: pd.DataFrame) -> pd.Series:
-    """Which rows belong to a pair that only repeats an earlier one of its configuration in this table.
+    """Which rows belong to a pair that only repeats another of its configuration in this table.
+
+    Of the pairs with one training set and the same test releases, that with the lowest window and split is the first.
 
     Parameters
     ----------
     results : DataFrame
         From `evaluate` or `measure`.
-
-    Returns
-    -------
-    Series
-        True for each row whose pair has the same training set and test releases as one with a lower window or split.
     """
     if not {"training_set", "configuration"} <= set(results.columns):  # a record of format 1 says so itself
         return results.get("repeated", pd.Series(False, results.index)).eq(True)

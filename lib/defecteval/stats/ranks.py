@@ -28,10 +28,8 @@ def pair_ranks(
 
     Parameters
     ----------
-    results : DataFrame
-        From `evaluate` or `measure`.
-    measures : list of str, optional
-        One name or several; by default all that the table has.
+    results, measures
+        As in `compare`.
     dense : bool, default=False
         Whether techniques that tie count as one. Ranks then run 1, 1, 2 and not 1, 1, 3.
     repeats : bool, default=False
@@ -67,10 +65,8 @@ def rankings(
 
     Parameters
     ----------
-    results : DataFrame
-        From `evaluate` or `measure`.
-    measures : list of str, optional
-        One name or several; by default all that the table has.
+    results, measures
+        As in `compare`.
     dense : bool, default=False
         Whether techniques that tie count as one. Ranks then run 1, 1, 2 and not 1, 1, 3.
     repeats : bool, default=False
@@ -113,15 +109,13 @@ def friedman(
 
     Parameters
     ----------
-    results : DataFrame
-        From `evaluate` or `measure`.
+    results, among
+        As in `compare`.
     measure : str
         The name of one, such as "auc".
     per : str, optional
         What the techniques are ranked within: each "release", "pair" or "project". As in `compare`, the default is the
         project unless there is only one.
-    among : str, default="technique"
-        The column whose values are ranked, as in `compare`.
     level : float, default=0.05
         The significance level of the critical difference.
 

@@ -10,21 +10,14 @@ from defecteval.stats.pairing import COUNTS, RELEASE
 
 
 def sampling_variance(results: pd.DataFrame, measure: str, among: str = "technique") -> pd.Series:
-    """How much a value would vary if its release had other modules: the `sampling` of `estimate`.
+    """Per technique and test release, how much a value would vary with other modules: the `sampling` of `estimate`.
 
     Parameters
     ----------
-    results : DataFrame
-        From `evaluate` or `measure`.
+    results, among
+        As in `compare`.
     measure : str
         The name of one. Costs and errors of counts have no formula, and get 0.
-    among : str, default="technique"
-        The column that takes the place of `technique`, as in `compare`.
-
-    Returns
-    -------
-    Series
-        A variance per technique and test release.
     """
     keys, has_counts = [among, *RELEASE], set(COUNTS) <= set(results.columns)
     table = release_means(results, [measure, *COUNTS * has_counts], among=among).set_index(keys)

@@ -12,7 +12,7 @@ from defecteval.stats.ranks import DECIMALS
 
 
 def scott_knott(results: pd.DataFrame, measure: str, *, among: str = "technique") -> pd.Series:
-    """Each technique's group, by the non-parametric Scott-Knott ESD of Tantithamthavorn et al.
+    """Each technique's group, from 1 for the best, by the non-parametric Scott-Knott ESD of Tantithamthavorn et al.
 
     Techniques are ordered by their median over the test releases. A group is cut, where its parts' mean ranks
     differ most, until Cliff's delta is negligible between every two members. That ignores which release a value
@@ -20,17 +20,10 @@ def scott_knott(results: pd.DataFrame, measure: str, *, among: str = "technique"
 
     Parameters
     ----------
-    results : DataFrame
-        From `evaluate` or `measure`.
+    results, among
+        As in `compare`.
     measure : str
         Such as "auc".
-    among : str, default="technique"
-        The column whose values are grouped, as in `compare`.
-
-    Returns
-    -------
-    Series
-        A Series of ranks by technique, best first; 1 is the best group.
     """
     values = (side_by_side(results, measure, among=among) * direction(measure)).round(DECIMALS)
     if values.empty:

@@ -18,10 +18,8 @@ def stability(
 
     Parameters
     ----------
-    results : DataFrame
-        From `evaluate` or `measure`.
-    measures : str or list of str, optional
-        One name or several; by default all that the table has.
+    results, measures
+        As in `compare`.
     limit : float, default=0.05
         A technique is stable if its SD is below this.
     repeats : bool, default=False

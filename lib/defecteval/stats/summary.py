@@ -23,12 +23,8 @@ def summary(
 
     Parameters
     ----------
-    results : DataFrame
-        From `evaluate` or `measure`.
-    measures : str or list of str, optional
-        One name or several; by default all that the table has.
-    among : str, default="technique"
-        The column whose values get a row each, as in `compare`.
+    results, measures, among
+        As in `compare`.
 
     Returns
     -------

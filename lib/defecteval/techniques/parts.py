@@ -9,6 +9,9 @@ from typing import Any
 
 import numpy as np
 
+from defecteval.techniques.stand_ins import StandIn
+
+KNOWN = ("sklearn", "imblearn", "defecteval")
 BOOSTERS = ("xgboost", "lightgbm", "catboost")  # they have other names for the seed too
 
 
@@ -81,14 +84,14 @@ def _takes_seed(function: Any) -> bool:
 
 
 def _is_template(part: Any, owners: tuple[Any, ...]) -> bool:
-    """A class of the user's own may copy an estimator many times, and one seed would make all the copies alike.
-    scikit-learn's estimators are left to draw from numpy's global generator, which is seeded too."""
-    draws_globally = package(type(part)) in ("sklearn", "imblearn")
-    return draws_globally and any(
-        package(type(each)) not in ("sklearn", "imblearn", "defecteval") for each in owners
-    )
+    """Whether an owner may copy this estimator of scikit-learn's many times, so that one seed would make all alike.
+
+    A forest or a bag seeds its copies itself. Those of the user's own class draw from numpy's global generator.
+    """
+    may_copy = (hasattr(each, "_make_estimator") or package(type(each)) not in KNOWN for each in owners)
+    return package(type(part)) in ("sklearn", "imblearn") and any(may_copy)
 
 
 def _has_settings(value: Any) -> bool:
     is_part = any(hasattr(value, name) for name in ("get_params", "get_n_splits", "get_metadata_routing"))
-    return is_part and hasattr(value, "__dict__") and not isinstance(value, type)
+    return is_part and hasattr(value, "__dict__") and not isinstance(value, type | StandIn)

@@ -170,4 +170,7 @@ def _routable(part: Any, owners: tuple[Any, ...]) -> Any:
         is_router = isinstance(get_routing_for_object(part), MetadataRouter)
     except NotImplementedError:  # as from AdaBoost
         return Unrouted(part)
-    return part if is_router or hasattr(part, "set_fit_request") else Unrouted(part)
+    is_outside = has_fit_parameter(part, "sample_weight") and not (
+        is_router or hasattr(part, "set_fit_request")
+    )
+    return Unrouted(part) if is_outside else part

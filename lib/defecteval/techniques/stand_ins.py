@@ -11,13 +11,11 @@ from sklearn.utils.metadata_routing import MetadataRequest, MetadataRouter, Meth
 
 
 class StandIn:
-    __slots__ = ("wrapped", "dates")  # without a __dict__ it has no parts to be changed
-
     def __init__(self, wrapped: Any, dates: Any = None) -> None:
         self.wrapped, self.dates = wrapped, dates
 
     def __getattr__(self, name: str) -> Any:
-        if name.startswith("__") or name in StandIn.__slots__:
+        if name.startswith("__") or name == "wrapped":
             raise AttributeError(name)
         return getattr(self.wrapped, name)
 
@@ -41,8 +39,6 @@ class StandIn:
 class Unrouted(StandIn):
     """Takes weights for an estimator that is outside scikit-learn's metadata routing, such as AdaBoost or CatBoost."""
 
-    __slots__ = ()
-
     def get_metadata_routing(self) -> MetadataRequest:
         request = MetadataRequest(owner=type(self.wrapped).__name__)
         for method in ("fit", "score"):
@@ -59,8 +55,6 @@ class Unrouted(StandIn):
 
 class AsKnown(StandIn):
     """Learns only the defects that were known at the next of the `dates`, where a fold by time begins to validate."""
-
-    __slots__ = ()
 
     def get_metadata_routing(self) -> MetadataRouter:
         own = MetadataRequest(owner=type(self).__name__)
