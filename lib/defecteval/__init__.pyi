@@ -16,7 +16,6 @@ from .data.simulated import simulate_commits as simulate_commits
 from .errors import CannotApply as CannotApply
 from .errors import DataUnavailable as DataUnavailable
 from .errors import DefectevalError as DefectevalError
-from .errors import HindsightWarning as HindsightWarning
 from .errors import InputError as InputError
 from .errors import MissingValuesWarning as MissingValuesWarning
 from .errors import UndefinedMeasureWarning as UndefinedMeasureWarning

@@ -28,10 +28,6 @@ class MissingValuesWarning(UserWarning):
     """A file has empty metric cells, which only some learners accept."""
 
 
-class HindsightWarning(UserWarning):
-    """Commits do not say when their defects became known, so models train on labels from the future."""
-
-
 @contextmanager
 def needs_extra(name: str) -> Iterator[None]:
     """Around the imports of packages that only an extra installs."""

@@ -48,13 +48,15 @@ def _cell(value: Any) -> Any:
     return f"'{value}" if is_formula else value
 
 
-def to_csv(table: pd.DataFrame, float_format: str | None = None) -> str:
-    """CSV without the index, in which a spreadsheet finds no formula: such text gets a leading quote."""
-    safe = table.copy()
+def without_formulas(table: pd.DataFrame) -> pd.DataFrame:
+    """The table with a leading quote on all text that a spreadsheet would take for a formula."""
+    safe = table.set_axis([_cell(str(name)) for name in table.columns], axis=1)
     for position, (_, values) in enumerate(table.items()):
-        if values.dtype.kind not in "biufM":
-            risky = {value: _cell(value) for value in values.dropna().unique() if _cell(value) != value}
-            if risky:
-                safe.isetitem(position, values.astype(object).replace(risky))
-    header = [_cell(str(name)) for name in table.columns]
-    return str(safe.to_csv(index=False, header=header, lineterminator="\n", float_format=float_format))
+        if values.dtype.kind not in "biufM" and any(_cell(value) is not value for value in values.unique()):
+            safe.isetitem(position, values.astype(object).map(_cell))
+    return safe
+
+
+def to_csv(table: pd.DataFrame, **options: Any) -> str:
+    """CSV without the index and without formulas. The options are those of pandas."""
+    return str(without_formulas(table).to_csv(index=False, lineterminator="\n", **options))

@@ -1,4 +1,4 @@
-"""Atomic writes, checksums and the cache's location."""
+"""Atomic writes, checksums, the cache's location, and which files a computation read."""
 
 import hashlib
 import os
@@ -7,7 +7,9 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from defecteval.errors import DefectevalError, InputError
+from defecteval.errors import DefectevalError
+
+_watchers: list[set[Path]] = []
 
 
 @contextmanager
@@ -53,9 +55,25 @@ def cache_folder() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "defecteval"
 
 
-def refuse_overwrite(path: Path, overwrite: bool) -> None:
-    if path.exists() and not overwrite:
-        raise InputError(f"{path} already exists. Choose another name, or pass overwrite=True (--overwrite).")
+def shown(path: Path) -> str:
+    """The path for a message: from the working folder if it lies below that."""
+    whole = path.absolute()
+    return str(whole.relative_to(Path.cwd()) if whole.is_relative_to(Path.cwd()) else path)
+
+
+def saw(path: Path) -> None:
+    for seen in _watchers:
+        seen.add(path.resolve())
+
+
+@contextmanager
+def watching() -> Iterator[set[Path]]:
+    """Yield a set that collects the files that the reader opens inside the block."""
+    _watchers.append(set())
+    try:
+        yield _watchers[-1]
+    finally:
+        _watchers.pop()
 
 
 @contextmanager

@@ -41,7 +41,7 @@ def test_scores_for_lines_are_measured_within_each_file():
     }
     assert {name: found["models"]["score"][name] for name in expected} == pytest.approx(expected)
     assert abs(found["models"]["score"]["auc"] - 0.5) < 0.05 < roc_auc_score(table.bug, table.score) - 0.7
-    assert "not shown to beat chance" in found["answers"]["best"]["short"]
+    assert "no evidence that score beats chance" in found["answers"]["best"]["short"]
 
 
 def test_answers_of_0_and_1_get_no_threshold_view():

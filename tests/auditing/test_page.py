@@ -16,7 +16,13 @@ def test_the_report_is_self_contained_and_keeps_names_as_text(wide, tmp_path):
         date=dates, release=np.where(np.arange(240) < 120, "</table>", "$y$")
     )
     table.assign(
-        **dict(zip(NAMES, [wide.good, wide.noisy, 1 - wide.good**2, wide.noisy**2], strict=True))
+        **dict(
+            zip(
+                NAMES,
+                [wide.good, wide.noisy, (wide.good + wide.noisy) / 2, wide.good * wide.noisy],
+                strict=True,
+            )
+        )
     ).to_csv(tmp_path / "p.csv", index=False)
     assert "AUC" in cli("audit", "p.csv", cwd=tmp_path).stdout
     page = (tmp_path / "p-audit.html").read_text("utf-8")

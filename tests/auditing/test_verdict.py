@@ -1,5 +1,7 @@
 """The audit's four answers, on simulated files whose truth is known."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -37,3 +39,61 @@ def test_it_says_so_when_size_beats_every_model():
     assert "ManualDown" not in found["models"]
     by_size = [roc_auc_score(part.bug, part["loc"]) for _, part in table.groupby("project")]
     assert found["baselines"]["ManualDown"]["auc"] == pytest.approx(np.mean(by_size))
+
+
+def test_a_copy_that_lacks_the_hard_rows_is_not_the_best():
+    table = simulated(0)[["bug", "true"]].rename(columns={"true": "score"}).assign(file=lambda t: t.index)
+    easy = table[(table.bug > 0) == (table.score > 0.3)]
+    audit = de.audit(pd.concat([table.assign(model="whole"), easy.assign(model="part")]))
+    assert audit.summary.auc.nunique() == 1 and f"Only the {len(easy)} of {len(table)} rows" in repr(audit)
+    with pytest.raises(de.InputError, match="different numbers of rows"):
+        de.audit(pd.concat([table.assign(model="whole"), easy.assign(model="part")]).drop(columns="file"))
+
+
+def test_the_threshold_is_on_the_scale_of_the_scores():
+    table = simulated(0, 4)[["project", "bug", "true"]]
+    t = de.audit(table).thresholds["true"].threshold
+    cases = {
+        f"above a logit of {np.log(t / (1 - t)):.2f}".rstrip("0"): (
+            np.log(table.true / (1 - table.true)),
+            {"scores": "logit"},
+        ),
+        f"above a score of {100 * t:.0f}%": (100 * table.true, {"scores": "percent"}),
+        f"below a probability of {1 - t:.2g}": (1 - table.true, {"risky": "low"}),
+    }
+    for words, (scores, options) in cases.items():
+        assert f"Flag {words}" in repr(de.audit(table.assign(true=scores), **options))
+    # The same order within each project, on scales that have nothing in common.
+    ranked, scaled = (
+        table.assign(true=table.true * factor) for factor in (100, 100.0 ** table.project.factorize()[0])
+    )
+    short, other = (
+        verdict.answers(de.audit(each, scores="ranking"))["threshold"].short for each in (ranked, scaled)
+    )
+    assert short == other and re.fullmatch(r"Flag the riskiest \d+% of each release\.", short)
+
+
+def test_equal_sizes_cannot_be_beaten():
+    assert verdict.answers(de.audit(simulated(0).assign(loc=50)))["size"][1:] == (
+        "This file cannot tell.",
+        "All are alike in size.",
+    )
+
+
+def test_the_page_says_what_it_found_and_what_it_leaves_out(tmp_path):
+    table = simulated(0).drop(columns="project").assign(fold=lambda t: t.index % 3)
+    table = pd.concat(
+        table.assign(seed=seed, release=name) for seed in (7, 8) for name in "abcdefghijklmnopqrstu"
+    )
+    table = table.assign(
+        noise8=table.noise0 * table.weak, noise9=table.noise0 + table.weak - table.noise0 * table.weak
+    )
+    audit = de.audit(table[[*table.columns.drop("true"), "true"]], tmp_path / "a.html")
+    page = (tmp_path / "a.html").read_text("utf-8")
+    assert "2 seeds in 'seed': 7, 8" in verdict.opening(audit) and "3 folds in 'fold'" in verdict.opening(
+        audit
+    )
+    assert (
+        "in one of its runs (seed 7, fold" in page and f"It draws 4 of the {len(audit.kinds)} models" in page
+    )
+    assert page.partition("The first 60 of")[2].count(">true<") == 21

@@ -157,7 +157,9 @@ def test_an_output_folder_that_cannot_be_written(home, tmp_path):
 def test_an_edited_notebook_in_the_output_folder_is_kept(home, tmp_path):
     write_notebook(tmp_path / "out", "01_first", "n = 3", "'my own work'")
     mine = snapshot(tmp_path / "out")
-    assert "--overwrite" in cli("paper", "--out", tmp_path / "out", cwd=home, check=False).stderr
+    assert (
+        "not written by this command" in cli("paper", "--out", tmp_path / "out", cwd=home, check=False).stderr
+    )
     assert snapshot(tmp_path / "out") == mine
 
 

@@ -68,8 +68,9 @@ def test_a_bad_download_leaves_nothing_behind(server, body):
     assert not [path for path in files.cache_folder().rglob("*") if path.is_file()]
 
 
-def test_a_busy_server_is_asked_again_after_as_long_as_it_says(server, monkeypatch, capsys):
-    waits, server.refusals = [], [(503, ""), (429, "7")]
+@pytest.mark.parametrize("status", [429, 503, 403])
+def test_a_busy_server_is_asked_again_after_as_long_as_it_says(status, server, monkeypatch, capsys):
+    waits, server.refusals = [], [(503, ""), (status, "7")]
     monkeypatch.setattr(download, "time", SimpleNamespace(sleep=waits.append))
     assert len(de.load_corpus("tiny")) == 1
     assert waits == [0, 7] and "Waiting 7 s" in capsys.readouterr().err
@@ -101,3 +102,11 @@ def test_the_supplied_folder_comes_first_and_is_checked(server, tmp_path):
     with pytest.raises(de.InputError, match="SHA-256"):
         de.load_corpus("tiny")
     assert server.requests == 0
+
+
+def test_a_bare_429_is_waited_out_and_then_explained(server, monkeypatch):
+    waits, server.refusals = [], [(429, "")] * 9
+    monkeypatch.setattr(download, "time", SimpleNamespace(sleep=waits.append))
+    with pytest.raises(de.DataUnavailable, match="try again later") as refused:
+        de.load_corpus("tiny")
+    assert waits == [60, 60] and "Connect to the internet" not in str(refused.value)

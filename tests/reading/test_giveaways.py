@@ -29,20 +29,20 @@ def test_whatever_gives_the_label_away_is_named(kind, table):
 
 @pytest.mark.parametrize(("rows", "columns"), [(6, 5), (12, 40), (40, 2000), (300, 1000)])
 def test_chance_agreement_is_no_giveaway(rows, columns):
-    from defecteval.reading.giveaways import giveaway
+    from defecteval.reading.giveaways import giveaways
 
     for seed in range(20):
         rng = np.random.default_rng(seed)
         X = rng.poisson(rng.choice([0.01, 0.1, 1], columns), (rows, columns)).astype(float)
-        assert not giveaway(X, 1.0 * (rng.random(rows) < 0.35), np.zeros(columns, bool))
+        assert not giveaways(X, 1.0 * (rng.random(rows) < 0.35), np.zeros(columns, bool))
 
 
 @pytest.mark.parametrize("name", ["jureczko", "nasa", "jira"])
 def test_no_public_column_is_taken_for_a_giveaway(name, public):
-    from defecteval.reading.giveaways import giveaway
+    from defecteval.reading.giveaways import giveaways
 
     for release in public(name):
-        assert not giveaway(release.X, release.defects, np.zeros(len(release.metrics), bool)), release.name
+        assert not giveaways(release.X, release.defects, np.zeros(len(release.metrics), bool)), release.name
 
 
 def test_no_commit_file_has_its_days_to_the_fix_as_a_metric():

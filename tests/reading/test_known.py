@@ -16,10 +16,11 @@ def as_table(release):
 
 def test_commits_without_the_column_are_said_to_be_unchecked(commits, tmp_path):
     as_table(commits.releases[0]).drop(columns="days_to_first_fix").to_csv(tmp_path / "c.csv", index=False)
-    with pytest.warns(de.HindsightWarning, match="--known"):
-        found = leaks(time_aware(de.load_corpus(tmp_path / "c.csv")))
+    with pytest.raises(de.InputError, match="--known.*--labels hindsight"):
+        time_aware(de.load_corpus(tmp_path / "c.csv"))
+    found = leaks(time_aware(de.load_corpus(tmp_path / "c.csv"), labels="hindsight"))
     assert found.hindsight.isna().all() and "could not be checked" in found.labels[0]
-    said = cli("evaluate", "c.csv", "-t", "LinesAdded", cwd=tmp_path).stdout
+    said = cli("evaluate", "c.csv", "-t", "LinesAdded", "--labels", "hindsight", cwd=tmp_path).stdout
     assert all(words in said for words in ("could not be checked", "training sets of", "of 1 project"))
 
 
@@ -59,3 +60,27 @@ def test_releases_can_say_when_their_defects_became_known(small):
     for split in de.splits.next_version(corpus, ripe=0):
         whole = corpus[split.train[0].name]
         assert split.train[0].defects.tolist() == (whole.defects * (np.arange(len(whole)) % 2)).tolist()
+
+
+@pytest.mark.parametrize("spelling", ["days", "dates"])
+def test_a_fix_before_its_commit_is_refused_but_one_on_its_day_is_not(spelling, commits):
+    table = as_table(release := commits.releases[0])
+    row = table.contains_bug.idxmax()
+    if spelling == "dates":
+        table = table.drop(columns="days_to_first_fix").assign(fix_date=pd.Series(release.known))
+        table.loc[row, "fix_date"] = table.author_date[row].floor("D")
+        assert de.load_corpus(table).releases[0].known[row] == release.dates[row]
+    table.iloc[row, -1] = -1 if spelling == "days" else table.author_date[row] - pd.Timedelta(days=2)
+    with pytest.raises(de.InputError, match=f"row {row + 1}.*before its own row"):
+        de.load_corpus(table)
+
+
+def test_a_stray_date_does_not_ripen_the_last_buckets(commits):
+    def tested(table):
+        return [
+            split.test[0].name for split in time_aware(de.load_corpus(table), bucket="1M", min_per_class=1)
+        ]
+
+    table = as_table(commits.releases[0])
+    stray = table[~table.contains_bug][:1].assign(author_date=pd.Timestamp("2037-04-25"))
+    assert tested(pd.concat([table, stray])) == tested(table)

@@ -83,8 +83,10 @@ def test_commits_are_bucketed_by_their_own_dates():
     corpus = de.load_corpus(commits)
     assert corpus.metrics == ("la", "fix")
     with pytest.raises(de.InputError, match="projects='within'"):
-        de.splits.time_aware(corpus, projects="strict")
-    splits = de.splits.time_aware(corpus, "IC", bucket="1Y", gap=0, windows=[1], projects="within")
+        de.splits.time_aware(corpus, projects="strict", labels="hindsight")
+    splits = de.splits.time_aware(
+        corpus, "IC", bucket="1Y", gap=0, windows=[1], projects="within", labels="hindsight"
+    )
     years = [
         (set(dates.year[train]), set(dates.year[test]), len(test))
         for train, test in de.splits.CrossValidator(corpus, splits).split()

@@ -253,7 +253,9 @@ def check_one_model(path, command):
 
 
 def undated_are_listed(path):
-    splits = de.splits.time_aware(de.load_corpus(path), "II", projects="within", min_per_class=1, gap=0)
+    splits = de.splits.time_aware(
+        de.load_corpus(path), "II", projects="within", min_per_class=1, gap=0, labels="hindsight"
+    )
     undated = splits.skipped[splits.skipped.reason == "the commit has no date"]
     return len(undated) == 2 and sum(map(len, splits[0].train + splits[0].test)) == 58
 

@@ -59,7 +59,9 @@ def test_helper_columns_and_training_rows_are_no_part_of_an_audit(table):
         ),
         plain.assign(wmc=table.cbo, dit=table.cbo + 1, noc=table.cbo * 2, cam=table.cbo / 30),
         pd.concat([plain.assign(split="Test"), plain.assign(split="train", y_prob=y * 0.9)]),
-        plain[["y_true"]].assign(prob_clean=1 - p),
+        plain.assign(loss=-np.log(np.where(y, p, 1 - p)), correct=(p > 0.5) == y, w=np.where(y, 0.8, 0.2)),
+        plain.assign(margin=logit(p), rank=p.rank(ascending=False), percent=(100 * p).round()),
+        plain.assign(dataset="train-ticket"),
         pd.concat(plain[["y_true"]].assign(model=cut, y_pred=p > cut, pos_proba=p) for cut in (0.3, 0.5))
         .astype({"model": str})
         .replace({"model": {"0.3": "a", "0.5": "b"}}),

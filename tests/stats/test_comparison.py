@@ -67,7 +67,9 @@ def test_each_verdict():
 def test_seven_projects_and_five_models_tell_a_perfect_model_from_a_coin():
     rng = np.random.default_rng(0)
     table = pd.DataFrame({"project": np.repeat(list("abcdefg"), 60), "bug": rng.integers(0, 2, 420)})
-    table = table.assign(perfect=0.1 + 0.8 * table.bug, **{f"coin{n}": rng.random(420) for n in range(4)})
+    table = table.assign(
+        perfect=0.8 * table.bug + 0.1 * rng.random(420), **{f"coin{n}": rng.random(420) for n in range(4)}
+    )
     assert set(de.audit(table).comparisons.verdict) == {"worse"}
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from defecteval import files
+from defecteval import outputs
 from defecteval.auditing import verdict
 from defecteval.auditing.numbers import SIZE_ONLY, Numbers
 from defecteval.errors import InputError
@@ -37,7 +37,7 @@ def audit(
     miss, false_alarm
         The costs of the two errors, by which a threshold is chosen.
     overwrite : bool, default=False
-        Replace a report that exists.
+        Replace a report that exists. No other file is ever replaced.
     **options
         How to read the file: `score`, `model`, `line`, `scores`, `threshold`, `pool`, `bucket`, `label` and the other
         keywords of `defecteval.reading.read_predictions`.
@@ -50,14 +50,15 @@ def audit(
     """
     if not (0 < miss < np.inf and 0 < false_alarm < np.inf):
         raise InputError(f"miss and false_alarm must be above 0, got {miss!r} and {false_alarm!r}.")
-    for path in report_paths(Path(report)) if report else ():
-        files.refuse_overwrite(path, overwrite)
+    if report:
+        inputs = [] if isinstance(predictions, pd.DataFrame) else [Path(predictions)]
+        outputs.check_target(report_paths(Path(report))[0], overwrite, inputs)
     file = read_predictions(predictions, **options)
     result = Audit(file, pool=options.get("pool", False), ratio=false_alarm / miss)
     if report:
         from defecteval.auditing.page import write_report
 
-        write_report(result, *report_paths(Path(report)))
+        write_report(result, *report_paths(Path(report)), inputs)
     return result
 
 

@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from defecteval import plots
 from defecteval.auditing import verdict
 from defecteval.auditing.numbers import SIZE_ONLY, Numbers
+from defecteval.auditing.threshold_choice import RELEASE
 from defecteval.plots import GREY, PAGE
 
 MOST_ROWS, MOST_LINES = 20, 4
@@ -56,7 +57,7 @@ class Figures:
             )
             self._intervals(axes[1], gaps, 0).set_xlabel("AUC minus that of the best model")
             caption += " On the right, the paired differences on which the verdict rests."
-        return figure, caption
+        return figure, caption + self._drawn(MOST_ROWS)
 
     def _against_size(self) -> tuple[Figure, str]:
         views, rows = self.audit.against_size.groupby("measure", sort=False), self._rows()
@@ -73,7 +74,7 @@ class Figures:
             "the line the model is "
             "ahead. ManualDown reads large modules first, ManualUp small ones, and ONE large ones but the "
             "very largest last."
-        )
+        ) + self._drawn(MOST_ROWS)
 
     def _net_benefit(self) -> tuple[Figure, str]:
         audit = self.audit
@@ -85,7 +86,7 @@ class Figures:
             if name in audit.thresholds and audit.runs_of(name)[1][0].kind == "probabilities"
         ]
         figure, (ax,) = _new(1, 2.4)
-        for name in on_scale[:MOST_LINES] if first in on_scale else [first]:
+        for name in (drawn := on_scale[:MOST_LINES] if first in on_scale else [first]):
             ax.plot(
                 100 * audit.thresholds[name].curve,
                 color=self.colours[name],
@@ -102,13 +103,17 @@ class Figures:
         flag_all, top = 100 * (prevalence - audit.ratio * (1 - prevalence)), 100 * choice.curve.max()
         ax.axhline(flag_all, color=GREY, ls="--", lw=0.8, label="Flag all")
         ax.axhline(0, color=GREY, ls=":", lw=0.8, label="Flag none")
-        ax.plot(choice.threshold, top, "o", color=self.colours[first])
-        ax.set(xlabel="Threshold", ylabel="Net benefit per 100 modules")
+        ax.plot(choice.curve.round(12).idxmax(), top, "o", color=self.colours[first])
+        scale = "Share of modules not flagged" if audit.kinds[first] == "ranking" else "Threshold"
+        ax.set(
+            xlabel=f"{scale}, as a probability of a defect" if first in on_scale else scale,
+            ylabel="Net benefit per 100 modules",
+        )
         ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
         return figure, (
             "Defective modules found, less the false alarms weighted by their cost. The dot is the best threshold in "
             "hindsight, so it flatters; the text judges it on other rows."
-        )
+        ) + self._drawn(len(drawn))
 
     def _over_time(self) -> tuple[Figure, str]:
         dated = self.audit.releases.dropna(subset=["date", "auc"]).sort_values("date")
@@ -127,17 +132,18 @@ class Figures:
         ax.set(xlabel="Date", ylabel="AUC")
         plots.date_axis(ax)
         ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
-        return figure, f"Each dot is a {verdict.unit(self.audit)}." + " The lines join yearly means." * yearly
+        return (
+            figure,
+            f"Each dot is a {verdict.unit(self.audit)}."
+            + " The lines join yearly means." * yearly
+            + self._drawn(MOST_LINES),
+        )
 
     def _curves(self) -> tuple[Figure, str]:
         audit = self.audit
         rows, own = audit.runs_of(self.best)
         largest = rows.iloc[np.argmax([len(run) for run in own])]
-        keys = [
-            key
-            for key in rows.columns[1:]
-            if key in ("test_project", "test_release", "training_set", "seed", "fold")
-        ]
+        keys = [key for key in (*RELEASE, "training_set", "seed", "fold") if key in rows]
         alike = audit.results[(audit.results[keys] == largest[keys]).all(axis=1) & audit.results.auc.notna()]
         found = {name: audit.runs[at].scored for at, name in alike.technique.items()}
         runs = {
@@ -157,12 +163,25 @@ class Figures:
             ax.plot([0, 1], [0, 1], color=GREY, ls="--", lw=0.6)
             ax.set(xlabel=x, ylabel=y)
         figure.legend(loc="outside lower center", ncols=4 if by_effort else 2)
-        where = (
-            f" of the largest {verdict.unit(audit)}, {largest.test_release}" if largest.test_release else ""
+        where = f" of the largest {verdict.unit(audit)}, {largest.test_release}" * bool(largest.test_release)
+        if (
+            len(
+                rows[
+                    (rows.test_project == largest.test_project) & (rows.test_release == largest.test_release)
+                ]
+            )
+            > 1
+        ):
+            run = ", ".join(f"{key.replace('_', ' ')} {largest[key]}" for key in keys[2:])
+            where += f", in one of its runs ({run})"
+        caption = (
+            f"The ROC curves{' and the Alberg diagram' * bool(by_effort)}{where}. The diagonal is chance."
         )
-        return (
-            figure,
-            f"The ROC curves{' and the Alberg diagram' * bool(by_effort)}{where}. The diagonal is chance.",
+        return figure, caption + self._drawn(sum(name in audit.kinds for name in runs))
+
+    def _drawn(self, n: int) -> str:
+        return f" It draws {n} of the {len(self.models)} models; the tables have all." * (
+            n < len(self.models)
         )
 
     def _rows(self) -> list[str]:

@@ -91,7 +91,10 @@ class Numbers:
         graded = [
             name for name in self.ranked if self.kinds[name] != "answers" and "line" not in self.file.columns
         ]
-        return {name: choose(*self.runs_of(name), self.ratio) for name in graded if self.runs_of(name)[1]}
+        choices = {name: choose(*self.runs_of(name), self.ratio) for name in graded if self.runs_of(name)[1]}
+        return {
+            name: each.on_scale(self.kinds[name], name in self.file.turned) for name, each in choices.items()
+        }
 
     @cached_property
     def spread(self) -> pd.DataFrame:
@@ -163,12 +166,15 @@ class Numbers:
 
 def _with_baselines(file: ScoreFile, model: str) -> Predictions:
     """The file's runs; then chance, and the rankings by size, on the rows that a model scored."""
-    names = [CHANCE, *(SIZE_ONLY.values() if "size" in file.columns else ())]
+    by_size = (
+        SIZE_ONLY if "size" in file.columns and any(np.ptp(run.scored.size) for run in file.runs) else {}
+    )
+    names = [CHANCE, *by_size.values()]
     own, runs = file.evaluations[file.evaluations.technique == model], list(file.runs)
     for run in (file.runs[at] for at in own.index):
         y, size = run.scored.y, run.scored.size
         scored = [metrics.Scored(y, np.zeros(len(y)), size, None, "unknown")]
-        for name in SIZE_ONLY if "size" in file.columns else ():
+        for name in by_size:
             scored.append(metrics.Scored(y, metrics.rank_by_size(name, size), size, kind="ranking"))
         runs += [run._replace(scored=each) for each in scored]
     added = own.loc[own.index.repeat(len(names))].assign(technique=names * len(own))

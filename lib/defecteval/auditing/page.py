@@ -10,7 +10,7 @@ import jinja2
 import matplotlib.style
 import pandas as pd
 
-from defecteval import files
+from defecteval import outputs
 from defecteval.auditing import verdict
 from defecteval.auditing.figures import Figures
 from defecteval.auditing.numbers import AT_THRESHOLD, BY_EFFORT, SIZE_ONLY, Numbers
@@ -22,8 +22,8 @@ from defecteval.report.figures import rendered
 MOST_SHOWN = 60  # rows of a table; its files have them all
 
 
-def write_report(audit: Numbers, page: Path, folder: Path) -> None:
-    contents: dict[str, bytes | str] = {}
+def write_report(audit: Numbers, page: Path, folder: Path, inputs: list[Path]) -> None:
+    contents: dict[str, bytes] = {}
     figures, shown = defaultdict(list), []
     with matplotlib.style.context(["default", SETTINGS]):  # whatever the user's own settings
         for section, name, figure, caption in Figures(audit):
@@ -34,8 +34,8 @@ def write_report(audit: Numbers, page: Path, folder: Path) -> None:
             )
     for name, table, caption in _tables(audit):
         if len(table := table.dropna(how="all").dropna(axis=1, how="all")):
-            contents[f"{name}.csv"] = tables.to_csv(table)
-            contents[f"{name}.tex"] = tables.to_latex(table, name, caption)
+            contents[f"{name}.csv"] = tables.to_csv(table).encode()
+            contents[f"{name}.tex"] = tables.to_latex(table, name, caption).encode()
             more = f" The first {MOST_SHOWN} of {len(table):,} rows." * (len(table) > MOST_SHOWN)
             shown.append({"name": name, "html": tables.to_html(table[:MOST_SHOWN], caption + more)})
     template = jinja2.Template(Path(__file__).with_suffix(".html").read_text("utf-8"), autoescape=True)
@@ -48,93 +48,72 @@ def write_report(audit: Numbers, page: Path, folder: Path) -> None:
         tables=shown,
         folder=quote(folder.name),
     )
-    for name, content in contents.items():
-        files.write(folder / name, content)
-    files.write(page, html)
+    for name in contents:
+        outputs.check_target(folder / name, True, inputs)
+    named = {f"{folder.name}/{name}": content for name, content in contents.items()} | {
+        page.name: html.encode()
+    }
+    outputs.Outputs(page.parent, page.name).replace(named, overwrite=True, vouched=[page.name])
 
 
 def _tables(audit: Numbers) -> Iterator[tuple[str, pd.DataFrame, str]]:
-    summary, words = (
+    """Each table's name, content and caption. The best model comes first, so that no cut loses it."""
+    summary, everything = (
         audit.summary.loc[audit.ranked],
-        lambda name: name.replace("_", " ").replace("auc", "AUC"),
+        audit.means.reindex([*audit.ranked, *SIZE_ONLY.values()]),
     )
-    everything = audit.means.reindex([*audit.ranked, *SIZE_ONLY.values()])
     levels = summary[["auc", "auc_low", "auc_high"]].set_axis(["AUC", "low", "high"], axis=1)
     yield "auc", levels.join(audit.spread.add_prefix("SD between ")), "AUC with its 95% interval."
 
-    tests = audit.comparisons.set_index("model").drop(columns=["against", "releases"]).rename(columns=words)
-    yield (
-        "comparisons",
-        tests,
-        (
-            f"Each model minus {audit.ranked[0]}, with Holm's p. The last columns are shares of thresholds: "
-            "a model wins "
-            "where neither its recall nor its false alarm rate is worse, and one is better."
-        ),
+    tests = audit.comparisons.sort_values("auc_difference", ascending=False, kind="stable").set_index("model")
+    caption = (
+        f"Each model minus {audit.ranked[0]}, with Holm's p. The last columns are shares of thresholds: a model wins "
+        "where neither its recall nor its false alarm rate is worse, and one is better."
     )
-    tests = audit.against_size.assign(view=audit.against_size.measure.map(axis_label)).set_index(
-        ["view", "against", "model"]
-    )
-    yield (
-        "against_size",
-        tests[["difference", "low", "high", "p", "verdict"]],
-        "Each model minus the best size baseline.",
-    )
+    headings = {"auc_difference": "AUC difference", "trades_off": "trades off"}
+    yield "comparisons", tests.drop(columns=["against", "releases"]).rename(columns=headings), caption
+
+    tests = _best_first(audit.against_size.assign(view=audit.against_size.measure.map(axis_label)), audit)
+    tests = tests.set_index(["model", "view", "against"])[["difference", "low", "high", "p", "verdict"]]
+    yield "against_size", tests, "Each model minus the best size baseline."
 
     chosen = {
-        name: {
-            "threshold": choice.threshold,
-            "share flagged": choice.flagged,
-            "net benefit per 100": 100 * choice.benefit["model"],
-            **{f"against flagging {row.against}": row.verdict for row in choice.gains.itertuples()},
-        }
+        name: {"threshold": choice.threshold, "share flagged": choice.flagged}
+        | {"net benefit per 100": 100 * choice.benefit["model"]}
+        | {f"against flagging {row.against}": row.verdict for row in choice.gains.itertuples()}
         for name, choice in audit.thresholds.items()
     }
-    yield (
-        "net_benefit",
-        pd.DataFrame.from_dict(chosen, orient="index").rename_axis("model"),
-        "The best threshold, and what choosing one gains on other rows.",
+    caption = (
+        "The best threshold, on the scale of the file's scores, and what choosing one gains on other rows."
     )
+    yield "net_benefit", pd.DataFrame.from_dict(chosen, orient="index").rename_axis("model"), caption
 
-    ranges = {
-        name: ranges_in_words(found)
-        for name in audit.ranked
-        if (found := audit.better_than_random(name)) is not None
-    }
-    shares = {
-        "share of thresholds": summary.threshold_share,
-        "by chance": summary.index.map(audit.share_by_chance),
-        "thresholds": pd.Series(ranges, dtype=object),
-    }
-    yield (
-        "better_than_random",
-        pd.DataFrame(shares, summary.index),
-        (
-            "Where recall is at least 1 - t and the false alarm rate at most 1 - t, as Lavazza et al. ask; "
-            "of several runs, in most."
-        ),
+    ranges = {name: found for name in audit.ranked if (found := audit.better_than_random(name)) is not None}
+    shares = summary.threshold_share.to_frame("share of thresholds")
+    shares["by chance"] = summary.index.map(audit.share_by_chance)
+    shares["thresholds"] = pd.Series(
+        {name: ranges_in_words(each) for name, each in ranges.items()}, dtype=object
     )
-    yield (
-        "at_threshold",
-        everything[[*AT_THRESHOLD, "mcc_top_20"]].rename(columns=axis_label),
-        (
-            "With modules flagged above 0.5, or above the threshold given. A size baseline flags a fixed share."
-        ),
+    caption = "Where recall is at least 1 - t and the false alarm rate at most 1 - t, as Lavazza et al. ask"
+    yield "better_than_random", shares, f"{caption}; of several runs, in most."
+
+    caption = (
+        "With modules flagged above 0.5, or above the threshold given. A size baseline flags a fixed share."
     )
-    yield (
-        "effort",
-        everything[BY_EFFORT].rename(columns=axis_label),
-        (
-            "With modules read in falling order of probability per line. IFA counts the clean ones before "
-            "the first defect."
-        ),
-    )
+    yield "at_threshold", everything[[*AT_THRESHOLD, "mcc_top_20"]].rename(columns=axis_label), caption
+
+    caption = "With modules read in falling order of probability per line. IFA counts the clean ones before the first"
+    yield "effort", everything[BY_EFFORT].rename(columns=axis_label), f"{caption} defect."
+
     if len(audit.releases) > len(summary):
-        table = audit.releases[["model", "project", "release", "date", "auc", "mcc", "popt", "ifa"]].replace(
-            "", None
-        )
-        yield (
-            "releases",
-            table.rename(columns=axis_label),
-            f"Each {verdict.unit(audit)}, averaged over any seeds and folds.",
-        )
+        table = _best_first(audit.releases, audit)[
+            ["model", "project", "release", "date", "auc", "mcc", "popt", "ifa"]
+        ]
+        caption = f"Each {verdict.unit(audit)}, averaged over any seeds and folds."
+        yield "releases", table.replace("", None).rename(columns=axis_label), caption
+
+
+def _best_first(table: pd.DataFrame, audit: Numbers) -> pd.DataFrame:
+    return table.sort_values(
+        "model", key=lambda names: names.map(audit.ranked.index), kind="stable", ignore_index=True
+    )

@@ -1,5 +1,6 @@
 """Choose a threshold by net benefit, and judge the choice on rows that had no part in it."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -21,10 +22,26 @@ class ThresholdChoice(NamedTuple):
     # On those other rows: of the "model", of flagging "all", and of flagging "none".
     benefit: dict[str, float]
     gains: pd.DataFrame  # over each of those two, with verdicts
+    flag: str = "above"  # or "below" the threshold
+
+    def on_scale(self, kind: str, is_turned: bool) -> "ThresholdChoice":
+        """With the threshold as the file has its scores. The curve stays as it was measured."""
+        threshold = np.nan if kind == "ranking" else self.threshold
+        if kind in ("percent", "logit"):
+            threshold = round(
+                100 * threshold if kind == "percent" else math.log(threshold / (1 - threshold)), 2
+            )
+        if is_turned:
+            threshold = round({"probability": 1, "percent": 100}.get(kind, 0) - threshold, 12)
+        return self._replace(threshold=threshold, flag="below" if is_turned else "above")
 
 
 def choose(rows: pd.DataFrame, runs: Sequence[Scored], ratio: float) -> ThresholdChoice:
     """`rows` has each run's `test_project`, `test_release` and `date`; a false alarm costs `ratio` of a miss."""
+    if (
+        runs[0].kind == "ranking"
+    ):  # its values mean something else in each release, but a share to flag does not
+        runs = [Scored(run.y, (pd.Series(run.score).rank().to_numpy() - 0.5) / len(run)) for run in runs]
     grid = _candidates(runs)
     # The axes are the four counts, the runs and the thresholds.
     counts = np.array([run.curve.at(grid) for run in runs], float).transpose(1, 0, 2)

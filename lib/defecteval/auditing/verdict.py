@@ -22,12 +22,13 @@ _READS = {
     "ONE": "large modules first but the largest last",
 }
 _RELATION = {
-    "better": "is better than",
-    "worse": "is worse than",
-    "equivalent": "is no different from",
-    "unclear": "cannot be told from",
-    "too few projects to tell": "cannot, on so few projects or releases, be told from",
+    "better": "beats",
+    "worse": "loses to",
+    "equivalent": "is as good as",
+    "unclear": "is too close to call against",
+    "too few projects to tell": "is, on so few projects or releases, too close to call against",
 }
+_SCALES = {"probability": "a probability of {:g}", "logit": "a logit of {:g}", "percent": "a score of {:g}%"}
 
 
 class Answer(NamedTuple):
@@ -54,19 +55,17 @@ def answers(audit: Numbers) -> dict[str, Answer]:
 
 
 def opening(audit: Numbers) -> str:
-    file, n = audit.file, audit.releases.groupby("model").size().max()
-    how = (
-        "all releases pooled"
-        if audit.pool
-        else f"the mean of {n:,} {unit(audit)}s, each measured alone"
-        if n > 1
-        else f"one {unit(audit)}"
-    )
+    file, n_models, n = audit.file, len(audit.kinds), audit.releases.groupby("model").size().max()
+    how = f"the mean of {n:,} {unit(audit)}s, each measured alone" if n > 1 else f"one {unit(audit)}"
     size = f" and the size in {file.columns['size']!r}" if "size" in file.columns else ""
-    return (
-        f"{file.source}: {len(audit.kinds)} model{'s' * (len(audit.kinds) > 1)}; {how}. The truth is "
-        f"in {file.columns['label']!r}{size}."
-    )
+    sentences = [
+        f"{file.source}: {n_models} model{'s' * (n_models > 1)}; {'all releases pooled' if audit.pool else how}.",
+        f"The truth is in {file.columns['label']!r}{size}.",
+    ]
+    for role in ("seed", "fold"):
+        if role in file.evaluations and len(found := file.evaluations[role].unique()) > 1:
+            sentences.append(f"There are {len(found):,} {role}s in {file.columns[role]!r}: {few(found, 5)}.")
+    return " ".join(sentences)
 
 
 def unit(audit: Numbers) -> str:
@@ -83,9 +82,7 @@ def _best(audit: Numbers) -> tuple[str, str]:
     best = audit.ranked[0]
     row, chance = audit.summary.loc[best], audit.against_chance.set_index("model").verdict[best]
     interval = "" if np.isnan(row.auc_low) else f" (95% interval {row.auc_low:.3f} to {row.auc_high:.3f})"
-    reasons = [
-        f"{best} has an AUC of {row.auc:.3f}{interval}, and {_RELATION[chance]} chance, which has 0.5."
-    ]
+    reasons = [f"{best} has an AUC of {row.auc:.3f}{interval}, and {_RELATION[chance]} chance (0.5)."]
     if unit(audit) == "file":
         reasons.append(
             f"Within a file, the top 20% of its lines hold {row.recall_at_20:.0%} of the defective ones, "
@@ -102,19 +99,13 @@ def _best(audit: Numbers) -> tuple[str, str]:
             f"It {_RELATION['better' if established else next_.verdict]} {next_.model}, which has "
             f"{audit.means.auc[next_.model]:.3f}{_p(next_.p)}."
         )
-        reasons += [f"Nor can it be told from {len(open_) - 1} more."] * (len(open_) > 1)
+        reasons += [f"Nor is it clearly ahead of {few(open_.model[1:], 3)}."] * (len(open_) > 1)
     if chance != "better":
-        short = (
-            "None is shown to beat chance."
-            if len(audit.kinds) > 1
-            else f"{best} is not shown to beat chance."
-        )
+        short = f"There is no evidence that {'any of them' if len(audit.kinds) > 1 else best} beats chance."
     elif len(audit.kinds) == 1:
         short = f"{best} is the only one, and it beats chance."
     else:
-        short = (
-            f"{best}, {'and its lead is established' if established else 'but its lead is not established'}."
-        )
+        short = f"{best}, {'and its lead is clear' if established else 'but its lead may be luck'}."
     if len(audit.kinds) > 1 and established is None:
         reasons.append(f"A comparison needs {needs(audit)['comparison']}.")
     return short, " ".join(reasons)
@@ -124,8 +115,11 @@ def _size(audit: Numbers) -> tuple[str, str]:
     best = audit.ranked[0]
     tests = audit.against_size[audit.against_size.model == best]
     if tests.empty:
-        why = "Lines are alike in size." if unit(audit) == "file" else f"This needs {needs(audit)['effort']}."
-        return "This file cannot tell.", why
+        is_given = unit(audit) == "file" or "size" in audit.file.columns
+        return (
+            "This file cannot tell.",
+            "All are alike in size." if is_given else f"This needs {needs(audit)['effort']}.",
+        )
     reads = {SIZE_ONLY[name]: words for name, words in _READS.items()}
     reasons = [
         f"{VIEWS[row.measure]} {best} {_RELATION[row.verdict]} {reads[row.against]}: "
@@ -137,7 +131,11 @@ def _size(audit: Numbers) -> tuple[str, str]:
     if wins:
         short = "Yes." if wins == len(tests) else f"Only in {wins} of {len(tests)} views."
     else:
-        short = f"No: size is better in {losses} of {len(tests)} views." if losses else "That is not shown."
+        short = (
+            f"No: size is better in {losses} of {len(tests)} views."
+            if losses
+            else "There is no evidence that it does."
+        )
     return short, " ".join(reasons)
 
 
@@ -154,25 +152,22 @@ def _threshold(audit: Numbers) -> tuple[str, str]:
         choice.gains.set_index("against").verdict,
         {k: 100 * v for k, v in choice.benefit.items()},
     )
-    scale = "probability" if audit.kinds[model] in PROBABILITIES else "score"
-    cut = f"a {scale} of {choice.threshold:g}"
-    plainer = "all" if per_100["all"] > 0 else "none"
+    cut = f"{choice.flag} {_SCALES.get(audit.kinds[model], 'a score of {:g}').format(choice.threshold)}"
+    advice = f"{cut}, which is {choice.flagged:.0%} of the modules"
+    if audit.kinds[model] == "ranking":
+        cut = advice = f"the riskiest {choice.flagged:.0%} of each {unit(audit)}"
     if (verdicts == "better").all():
-        short = (
-            f"{'Flag' if model == audit.ranked[0] else f'With {model}, flag'} above {cut}, which is "
-            f"{choice.flagged:.0%} of the modules."
-        )
+        short = f"{'Flag' if model == audit.ranked[0] else f'With {model}, flag'} {advice}."
     else:
-        short = (
-            "No threshold is shown to beat flagging "
-            f"{verdicts.index[verdicts != 'better'][0] if verdicts[plainer] == 'better' else plainer}."
-        )
+        plainer = "all" if per_100["all"] > 0 else "none"
+        rival = verdicts.index[verdicts != "better"][0] if verdicts[plainer] == "better" else plainer
+        short = f"There is no evidence that any threshold beats flagging {rival}."
     reasons = [f"{audit.ranked[0]} answers only 0 and 1, so this is about {model}."] * (
         model != audit.ranked[0]
     )
     reasons.append(
         f"If a missed defect costs as much as {1 / audit.ratio:.3g} false alarms (--miss), {model} does "
-        f"best above {cut}. "
+        f"best flagging {cut}. "
         f"Judged on {choice.judged_on} than those that chose it, such a threshold gains "
         f"{per_100['model']:z.1f} defective "
         f"modules per 100, net of false alarms; flagging all gains {per_100['all']:z.1f}, and flagging none 0."
@@ -217,12 +212,12 @@ def _time(audit: Numbers) -> tuple[str, str]:
         if found["p"] < 0.05:
             short = "No: it gets worse." if found["per_year"] < 0 else "It gets better."
         elif found["sd"] > max(0.05, 1.5 * found["sd_by_sampling"]):
-            short = "No trend is shown, but it varies widely."
+            short = "It has no clear trend, but it varies widely."
         else:
             short = (
                 f"Yes, to within {MARGIN} a year."
                 if found["low"] > -MARGIN
-                else "No decline is shown, but one cannot be ruled out."
+                else "There is no clear decline, but one cannot be ruled out."
             )
     return short, " ".join([*reasons, "Releases differ in more than their date.", unknown])
 
@@ -280,9 +275,6 @@ def notes(audit: Numbers) -> list[str]:
         found.append(
             f"For {few(kinds.index[kinds == 'unknown'])}, the measures at a threshold and by effort need {WHAT_SCORES}."
         )
-    tested = every.groupby([*RELEASE, "technique"]).modules.mean().unstack()
-    if not audit.file.paired and (tested.nunique(axis=1) > 1).any():
-        found.append(
-            "The models were not all scored on the same modules, and there are no ids to find those by."
-        )
+    if audit.file.turned:
+        found.append(f"Low scores count as risky for {few(audit.file.turned)}.")
     return found

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 import defecteval as de
-from defecteval import files
+from defecteval import files, outputs
 from defecteval.cli.options import Bucket, Json, Overwrite, Scheduler, listed, with_reader_options
 from defecteval.errors import InputError
 
@@ -106,7 +106,9 @@ def evaluate(
     ] = None,
     seed: Annotated[int, Option(min=0)] = 0,
     seeds: Annotated[int, Option(min=1, help="How many seeds to run, counting up from --seed.")] = 1,
-    out: Annotated[Path, Option(help="The tidy table: CSV or Parquet.")] = Path("evaluation.csv"),
+    out: Annotated[Path, Option(help="The tidy table: .csv, .csv.gz, .tsv, .parquet or .xlsx.")] = Path(
+        "evaluation.csv"
+    ),
     keep_scores: Annotated[
         Path | None, Option(help="Also write each module's score here, for `audit`.")
     ] = None,
@@ -116,15 +118,18 @@ def evaluate(
     reading: dict[str, Any],
 ) -> None:
     """Run named techniques over a corpus, and write the tidy table."""
+    from defecteval.cli.saving import format_of, save
     from defecteval.errors import few
-    from defecteval.report.tables import save, to_text
+    from defecteval.report.tables import to_text
 
     if splits not in SCHEMES:
         raise InputError(f"--splits must be one of {', '.join(SCHEMES)}; got {splits!r}.")
     if keep_scores and keep_scores.resolve() == out.resolve():
         raise InputError("--out and --keep-scores must be different files.")
-    for path in filter(None, (out, keep_scores)):
-        files.refuse_overwrite(path, overwrite)
+    targets = [path for path in (out, keep_scores) if path]
+    for path in targets:
+        format_of(path)
+        outputs.check_target(path, overwrite, [Path(corpus)])
     spelling = {name.casefold(): name for name in de.techniques.NAMES}
     techniques = {
         "+".join(spelling.get(part.strip().casefold(), part) for part in name.split("+")): de.technique(name)
@@ -140,7 +145,10 @@ def evaluate(
     }
     own: dict[str, Any] = {"time-aware": timing, "herbold": {}, "cross-project": {}}
     options = own.get(splits, {"seed": seed} if splits in ("k-fold", "bootstrap") else {"labels": labels})
-    releases = de.load_corpus(corpus, **reading)
+    with files.watching() as inputs:
+        releases = de.load_corpus(corpus, **reading)
+    for path in targets:
+        outputs.check_target(path, overwrite, inputs)
     print(f"{releases.headline()}: {few(releases.metrics, 25)}")
     for role, words in {
         "label": "The label is",
@@ -154,20 +162,20 @@ def evaluate(
     if len(chosen) and (releases.is_commits or any(release.known is not None for release in releases)):
         kinds = set(de.splits.leaks(chosen).labels)
         print(f"The training labels are {kinds.pop() if len(kinds) == 1 else 'hindsight'}.")
-    results = de.evaluate(
-        chosen,
-        techniques,
-        measures=measures,
-        threshold=threshold,
-        seed=seed,
-        seeds=seeds,
-        keep_scores=bool(keep_scores),
-        scheduler=scheduler,
-    )
+    n_runs = len(techniques) * seeds
+    format_of(out, n_runs * sum(len(split.test) for split in chosen))
+    options = {"seed": seed, "seeds": seeds, "scheduler": scheduler}
     if keep_scores:
-        results, scores = results
-        save(scores, keep_scores)
-    save(results, out)
+        distinct = {(s.train, release, id(s.test_rows)): s.test_rows for s in chosen for release in s.test}
+        format_of(
+            keep_scores, n_runs * sum(len(key[1] if rows is None else rows) for key, rows in distinct.items())
+        )
+    results = de.evaluate(chosen, techniques, measures=measures, threshold=threshold, **options)
+    save(iter([results]), out)
+    if keep_scores:
+        on_training = any("training" in de.metrics.lookup(name).needs for name in measures)
+        predictions = de.predict(chosen, techniques, on_training=on_training, **options)  # from the cache
+        save(predictions.at(threshold).scores_in_parts(), keep_scores)
     compared = de.stats.shared(results)  # what one technique skipped counts for none
     compared, scope = (
         (compared, "Means")
@@ -204,7 +212,14 @@ def audit(
         str | None, Option(help="What the scores are: probability, percent, logit or ranking.")
     ] = None,
     threshold: Annotated[
-        float | None, Option(help="A module is flagged above this score.  [default: 0.5]")
+        float | None,
+        Option(
+            help="A module is flagged above this probability, or this score of a ranking.  [default: 0.5]"
+        ),
+    ] = None,
+    fold: Annotated[str | None, Option(help="The column that names the fold or repetition.")] = None,
+    risky: Annotated[
+        str | None, Option(help="Which end of the scores is risky: high, low, or NAME=low,NAME=high.")
     ] = None,
     pool: Annotated[bool, Option("--pool", help="Measure all releases and folds together.")] = False,
     bucket: Bucket = "6M",
@@ -222,18 +237,16 @@ def audit(
             "--json prints the numbers and writes no report. Leave out --out, or redirect with >."
         )
     report = None if as_json else out or Path(f"{predictions.stem}-audit.html")
-    options: dict[str, Any] = {
+    reading |= {
         "score": score or (),
         "model": model,
         "line": line,
+        "fold": fold,
         "scores": scores,
-        "threshold": threshold,
-        "pool": pool,
-        "bucket": bucket,
+        "risky": risky,
     }
-    result = de.audit(
-        predictions, report, miss=miss, false_alarm=false_alarm, overwrite=overwrite, **options, **reading
-    )
+    reading |= {"threshold": threshold, "pool": pool, "bucket": bucket}
+    result = de.audit(predictions, report, miss=miss, false_alarm=false_alarm, overwrite=overwrite, **reading)
     if report:
         page, folder = report_paths(report)
         print(f"{result}\n\nThe report is {page}; its figures and tables are in {folder}/.")

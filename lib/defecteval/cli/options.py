@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import csv
 import inspect
 from collections.abc import Callable
 from functools import wraps
@@ -30,8 +31,8 @@ _READER = {
 
 
 def listed(values: list[str] | None) -> list[str]:
-    """Values given one by one, separated by commas, or both."""
-    return [part.strip() for value in values or [] for part in value.split(",") if part.strip()]
+    """Values given one by one, separated by commas, or both. One that holds a comma stands in double quotes."""
+    return [part.strip() for row in csv.reader(values or []) for part in row if part.strip()]
 
 
 def with_reader_options(command: Callable[..., None]) -> Callable[..., None]:

@@ -1,12 +1,12 @@
 """The commands that run, check, publish and fork the notebooks."""
 
-import os
 import shlex
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
+from defecteval import files
 from defecteval.cli.options import Overwrite, Scheduler
 from defecteval.errors import InputError
 
@@ -63,12 +63,12 @@ def pdf(
     from defecteval.paper.pdf import build_pdf
     from defecteval.run import paper_home
 
-    print(f"Wrote {os.path.relpath(build_pdf(paper or paper_home()))}")
+    print(f"Wrote {files.shown(build_pdf(paper or paper_home()))}")
 
 
 def new(name: Annotated[str, Argument(help="The notebook's name.")]) -> None:
     """Start a notebook for a technique of your own."""
     from defecteval.paper.fork import new_notebook
 
-    path = shlex.quote(os.path.relpath(new_notebook(name)))
+    path = shlex.quote(files.shown(new_notebook(name)))
     print(f"Wrote {path}. Edit it in JupyterLab, or run it as it is: defecteval paper {path}")

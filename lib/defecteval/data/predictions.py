@@ -1,17 +1,27 @@
 """Scores with the splits and the rows that they belong to, from `predict` or from a file."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from defecteval import limits
 from defecteval.display import Summarised
 from defecteval.metrics import Scored
 
 # The columns that tell one run from another. The results and the table of scores share them.
 RUN = ["technique", "test_project", "test_release", "training_set", "seed", "repetition", "fold"]
+PART_ROWS = 200_000
+TABLE_BYTES = 200  # for a score as a row of a table, where it alone takes 8
+
+
+def require_room(n_scores: int) -> None:
+    what = (
+        f"A table of {n_scores:,} scores (`scores_in_parts` and --keep-scores need none), counted as scores"
+    )
+    limits.enforce("SCORES", n_scores * TABLE_BYTES // 8, what)
 
 
 class Run(NamedTuple):
@@ -70,19 +80,29 @@ class Predictions(Summarised):
 
     def scores(self) -> pd.DataFrame:
         """A row per run and module. It joins to the results by the columns that both have, and `audit` reads it."""
-        if not self.runs:
-            return pd.DataFrame()
+        require_room(sum(len(run.scored) for run in self.runs))
+        return pd.concat(self.scores_in_parts(), ignore_index=True)
+
+    def scores_in_parts(self) -> Iterator[pd.DataFrame]:
+        """The table of `scores`, in parts that each take little memory."""
         each, runs = [run.scored for run in self.runs], self.table()
         runs["date"] = pd.to_datetime([run.date for run in self.runs])
         runs["kind"], runs["threshold"] = [own.kind for own in each], [own.threshold for own in each]
-        table = runs.take(runs.index.repeat(runs.pop("modules"))).reset_index(drop=True)
-        table["module"] = np.concatenate([np.asarray(run.modules).astype(str) for run in self.runs])
         columns = {"defects": "y", "score": "score"}
         if all(own.size is not None and not np.isnan(own.size).any() for own in each):
             columns |= {"size": "size", "risk": "risk"}
-        for column, name in columns.items():
-            table[column] = np.concatenate([getattr(own, name) for own in each])
-        return table
+        if runs.empty:
+            yield runs
+        for _, part in runs.groupby(runs.modules.cumsum() // PART_ROWS):
+            table = part.loc[part.index.repeat(part.modules)].drop(columns="modules").reset_index(drop=True)
+            table["module"] = np.concatenate(
+                [np.asarray(self.runs[at].modules).astype(str) for at in part.index]
+            )
+            for column, name in columns.items():  # copies, so that the risks do not stay in memory
+                table[column] = np.concatenate(
+                    [getattr(replace(each[at]), name) for at in part.index], dtype=float
+                )
+            yield table
 
     def chosen(self) -> pd.DataFrame:
         """A row per run of a technique that tunes itself, and a column per setting that it chose."""

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import sklearn
 
+from defecteval import limits
 from defecteval.data import Release
 from defecteval.data.predictions import Predictions, Run
 from defecteval.errors import InputError
@@ -85,6 +86,9 @@ def leave_one_out(
     ready = {name: seeded(learner, seed) for name, learner in learners.items()}
     code = {name: fingerprint(learner) for name, learner in ready.items()}
     for release, (name, learner), start in product(releases, ready.items(), range(0, len(sets), BATCH)):
+        limits.enforce(
+            "LOO_ROWS", len(release), f"The number of modules of {release.name} for exact leave-one-out"
+        )
         surroundings = Surroundings(seed, sklearn.get_config()) if code[name].foreign else None
         task = _Task(learner, sets[start : start + BATCH], n_trees, seed, surroundings)
         key = code[name].key and f"{code[name].key} {checksums.of(release)} {task[1:]}"

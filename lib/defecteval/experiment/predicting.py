@@ -10,7 +10,7 @@ import pandas as pd
 import sklearn
 
 from defecteval import limits
-from defecteval.data.predictions import Predictions, Run
+from defecteval.data.predictions import Predictions, Run, require_room
 from defecteval.errors import InputError
 from defecteval.experiment import measuring
 from defecteval.experiment.fingerprint import fingerprint
@@ -25,8 +25,9 @@ from defecteval.metrics.scored import KINDS
 from defecteval.splits import Split, Splits
 from defecteval.splits.core import skipped_table
 from defecteval.techniques.learner import as_technique
-from defecteval.techniques.parts import seeded
+from defecteval.techniques.parts import parts, seeded
 from defecteval.techniques.treated import Technique
+from defecteval.techniques.unsupervised import Zhang16
 
 
 def predict(
@@ -67,14 +68,19 @@ def predict(
     Predictions
         The predictions, for `measure`. Their `scores()` is a table with a row per scored module.
     """
-    splits = _checked(splits, techniques)
+    splits, chosen = _checked(splits, techniques), _seeds(seed, seeds)
     plan = Plan(splits)
     for release in plan.releases.values():
         refuse_non_finite(release.X, release.metrics, allow_missing=True, where=release.name)
     n_scores = sum(plan.n_rows(fit.tests) + on_training * plan.n_rows(fit.train) for fit in plan.fits)
-    chosen = _seeds(seed, seeds)
-    n_scores *= len(techniques) * len(chosen)
-    limits.enforce("SCORES", n_scores, "The number of scores (run fewer techniques at once)")
+    limits.enforce(
+        "SCORES", n_scores * len(techniques) * len(chosen), "The number of scores (run fewer at once)"
+    )
+    if any(isinstance(part, Zhang16) for part in parts(list(techniques.values()))):
+        largest = max(
+            plan.n_rows((part,)) for fit in plan.fits for part in fit.tests + fit.train * on_training
+        )
+        Zhang16.require_room(largest)
 
     jobs = {
         (name, each): list(_jobs(plan, name, _technique(technique), on_training, each))
@@ -133,8 +139,16 @@ def evaluate(
     """
     splits = _checked(splits, techniques)
     names = measuring.measure_names(measures)
+    # All that can be refused is refused before the work, not after it.
     for release in dict.fromkeys(release for split in splits for release in split.test):
-        measuring.require_sizes(names, release.size, release.name)  # before the work, not after it
+        measuring.require_sizes(names, release.size, release.name)
+    for technique in techniques.values():
+        Scored([], [], kind=as_technique(technique).kind).cut_at(threshold)
+    if keep_scores:
+        plan = Plan(splits)
+        require_room(
+            sum(plan.n_rows(fit.tests) for fit in plan.fits) * len(techniques) * len(_seeds(seed, seeds))
+        )
     on_training = any("training" in lookup(name).needs for name in names)
     where: dict[str, Any] = {"n_jobs": n_jobs, "cache": cache, "scheduler": scheduler}
     predictions = predict(splits, techniques, seed=seed, seeds=seeds, on_training=on_training, **where).at(

@@ -16,7 +16,6 @@ import pyarrow.parquet as pq
 from defecteval import files, run
 from defecteval.errors import DataUnavailable, InputError
 from defecteval.experiment import skips
-from defecteval.reading import witness
 
 TOLERANCE = 1e-6  # for fractions; counts and text must be equal
 _KEY = b"defecteval"
@@ -50,7 +49,7 @@ def recorded(name: str, experiment: Callable[..., pd.DataFrame], /, **parameters
     place = shared if is_shared else own
     stored, target = context.records / place, context.out / "results" / place
     try:
-        with files.lock(f"{name} {asked}"), witness.watching() as seen:
+        with files.lock(f"{name} {asked}"), files.watching() as seen:
             table = experiment(**parameters)
     except DataUnavailable as error:
         if problem := _why_unusable(stored, asked, context.records / shared):

@@ -1,6 +1,7 @@
 """The two ways to run the paper: to build it, and to verify its recorded results."""
 
 import re
+import shutil
 import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -67,8 +68,8 @@ def verify(scheduler: str | None = None) -> None:
             raise DataUnavailable(
                 f"Verifying needs the raw data, and {', '.join(missing)} cannot be reached. {HOW_TO_SUPPLY}"
             )
-        cache.mkdir()
-        (cache / "data").symlink_to(files.cache_folder().resolve() / "data")  # downloads are not work
+        if (downloads := files.cache_folder() / "data").is_dir():  # they are not work
+            shutil.copytree(downloads, cache / "data")
         fresh.run()
         names = sorted(
             {path.relative_to(root) for root in (home, out) for path in root.glob("results/**/*.parquet")}

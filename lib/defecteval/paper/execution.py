@@ -16,6 +16,7 @@ from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from jupyter_client.provisioning import LocalProvisioner
 from nbclient.exceptions import DeadKernelError
+from papermill.translators import PythonTranslator, papermill_translators
 
 from defecteval import errors
 from defecteval.paper import kernels
@@ -26,6 +27,15 @@ _METADATA = {
     "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
     "language_info": {"name": "python"},
 }
+
+
+class _Literals(PythonTranslator):
+    """Parameters are Python's literals. papermill would write those that JSON lacks, such as tuples, as text."""
+
+    translate = staticmethod(repr)
+
+
+papermill_translators.register("python3", _Literals)
 
 
 def _kernel_manager(environment: Mapping[str, str], folder: Path) -> type[AsyncKernelManager]:

@@ -4,7 +4,6 @@ import tomllib
 from collections.abc import Iterable
 from pathlib import Path
 
-from defecteval import files
 from defecteval.errors import InputError
 from defecteval.run import SCORECARD, SCORECARD_COLUMNS
 
@@ -38,7 +37,7 @@ def parts(paper: Path, home: Path) -> dict[str, list[Path]]:
     return grouped
 
 
-def join_scorecards(figures: Path, names: Iterable[str]) -> None:
+def joined_scorecards(figures: Path, names: Iterable[str]) -> bytes:
     parts = [path for name in names if (path := figures / name / SCORECARD).exists()]
     rows = dict.fromkeys(line for path in parts for line in path.read_text("utf-8").splitlines()[1:])
-    files.write(figures / SCORECARD, "\n".join([",".join(SCORECARD_COLUMNS), *rows, ""]))
+    return "\n".join([",".join(SCORECARD_COLUMNS), *rows, ""]).encode()

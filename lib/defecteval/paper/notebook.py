@@ -87,8 +87,10 @@ def _literal(text: str) -> Any:
 
 def _value(name: str, text: str, default: Any) -> Any:
     value = text if isinstance(default, str) else _literal(text)
-    if isinstance(default, list) and not isinstance(value, list):
-        value = [_value(name, part.strip(), default[0] if default else "") for part in text.split(",")]
+    if isinstance(default, list | tuple):
+        if not isinstance(value, list | tuple) or text[0] not in "[(":
+            value = [_value(name, part.strip(), default[0] if default else "") for part in text.split(",")]
+        value = type(default)(value)
     if isinstance(default, int | float) and not isinstance(value, int | float | None):
         raise InputError(f"The parameter {name} takes a value like {default!r}, got {text!r}.")
     # The kernel starts in the notebook's folder, so a path from the command line must be made absolute.

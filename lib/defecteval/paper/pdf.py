@@ -8,13 +8,15 @@ from typing import Any
 
 import nbformat
 
-from defecteval import files
 from defecteval.errors import InputError, needs_extra
+from defecteval.outputs import Outputs
 from defecteval.paper import layout
+
+SIGNATURE = "typeset-by-defecteval"
 
 
 def build_pdf(paper: Path) -> Path:
-    """Write figures/paper.pdf below `paper`, the same bytes for the same notebook."""
+    """Write figures/paper.pdf below `paper`, or for the installed copy paper.pdf. One notebook gives the same bytes."""
     with needs_extra("pdf"):
         import pypandoc
         import typst
@@ -22,15 +24,21 @@ def build_pdf(paper: Path) -> Path:
     index = paper / "notebooks" / f"{layout.INDEX}.ipynb"
     if not index.exists():
         raise InputError(f"There is no {index}. Run `defecteval paper` first.")
+    is_installed = paper.is_relative_to(Path(__file__).parents[1])
+    folder, target = (Path.cwd(), "paper.pdf") if is_installed else (paper, "figures/paper.pdf")
+    # The committed PDF of a fresh clone is known by its keywords alone.
+    is_ours = (folder / target).is_file() and SIGNATURE.encode() in (folder / target).read_bytes()
+    Outputs(folder, "pdf").require_free([] if is_ours else [target])
     with tempfile.TemporaryDirectory() as name:
         markdown = "\n\n".join(_blocks(nbformat.read(index, as_version=4), paper / "figures", Path(name)))
         body = pypandoc.convert_text(markdown, "typst", "gfm+tex_math_dollars+attributes+smart")
         source = Path(name, "paper.typ")
-        source.write_text((layout.TEMPLATES / "paper.typ").read_text("utf-8") + body, "utf-8")
-        files.write(
-            target := paper / "figures" / "paper.pdf", typst.compile(source, ignore_system_fonts=True)
+        template = (layout.TEMPLATES / "paper.typ").read_text("utf-8")
+        source.write_text(f'#set document(keywords: "{SIGNATURE}")\n{template}{body}', "utf-8")
+        Outputs(folder, "pdf").replace(
+            {target: typst.compile(source, ignore_system_fonts=True)}, vouched=[target]
         )
-    return target
+    return folder / target
 
 
 def _blocks(notebook: Any, figures: Path, folder: Path) -> Iterator[str]:

@@ -12,12 +12,13 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from defecteval import files
-from defecteval.errors import DataUnavailable, DefectevalError, InputError
+from defecteval.errors import DataUnavailable, DefectevalError
+from defecteval.outputs import Outputs, contents_of
 from defecteval.paper import kernels, layout
 from defecteval.paper.notebook import Notebook
 from defecteval.paper.stamps import Stamp, digest_of, is_sealed, seal, software
 from defecteval.reading import download
-from defecteval.run import Run
+from defecteval.run import SCORECARD, Run
 
 MOST_LANES = 4  # notebooks at a time
 
@@ -58,9 +59,13 @@ class Build:
         shared: tuple[Any, ...] = (software(), missing, missing and digest_of(self.home / "results"))
 
         with self._lock():
+            for notebook in self.notebooks:
+                self._guard(notebook)
             ran = self._run_all([n for n in self.notebooks if n.name != layout.INDEX], shared)
             names = [path.stem for path in layout.notebooks_in(self.out / "notebooks")]
-            layout.join_scorecards(self.out / "figures", names)
+            self._install(
+                SCORECARD, {f"figures/{SCORECARD}": layout.joined_scorecards(self.out / "figures", names)}
+            )
             quoted = [
                 self.home / "docs",
                 *(self.out / "figures" / name for name in names if name != layout.INDEX),
@@ -68,7 +73,7 @@ class Build:
             titles = [Notebook(path).title for path in layout.notebooks_in(self.out / "notebooks")]
             shared += (digest_of(*quoted), titles, layout.parts(self.out, self.home).keys(), names)
             ran += self._run_all([n for n in self.notebooks if n.name == layout.INDEX], shared)
-        figures = os.path.relpath(self.out / "figures")
+        figures = files.shown(self.out / "figures")
         replayed = (
             f"{absent}, so its results were replayed from results/, not recomputed. " if missing else ""
         )
@@ -87,12 +92,14 @@ class Build:
             ) from error
 
     def _run_all(self, notebooks: Sequence[Notebook], shared: Any) -> int:
-        stamps = {n: Stamp(self.out, n.name, n.cells, seal(n), self.notebooks[n], shared) for n in notebooks}
-        # Parameters can name any file, so a notebook that is given some has inputs that no seal covers.
-        due = [
-            n
+        stamps = {
+            n: Stamp(self.out / ".build" / f"{n.name}.stamp", n.cells, seal(n), self.notebooks[n], shared)
             for n in notebooks
-            if self.force or self.notebooks[n] or not (is_sealed(n) and stamps[n].is_current)
+        }
+        due = [
+            notebook
+            for notebook in notebooks
+            if self.force or not self._is_current(notebook, stamps[notebook])
         ]
         if not due:
             return 0
@@ -116,11 +123,15 @@ class Build:
                 stage / "notebooks" / notebook.path.name,
                 execute(notebook.path, self.notebooks[notebook], run, variables),
             )
-            self._install(notebook, stage, stamps[notebook])
+            if Notebook(notebook.path).cells != notebook.cells:
+                raise DefectevalError(
+                    f"{notebook.path.name} was edited while it ran, and is left as it is. Run it again."
+                )
+            self._install(notebook.name, contents_of(stage))
+            stamps[notebook].save()
+            shutil.rmtree(stage)
             return f"{notebook.name}: {time.perf_counter() - started:.0f} s"
 
-        for notebook in due:
-            self._guard(notebook, stamps[notebook])
         failures = []
         with ThreadPoolExecutor(lanes) as pool:
             try:
@@ -137,35 +148,21 @@ class Build:
             raise DefectevalError("\n".join(sorted(failures)))
         return len(due)
 
-    def _guard(self, notebook: Notebook, stamp: Stamp) -> None:
-        """Outside the paper's own folder, a notebook with other cells that no run wrote is the user's work."""
-        target = self.out / "notebooks" / notebook.path.name
-        if target.exists() and not self.overwrite and target not in stamp.written:
-            own = [cell for cell in Notebook(target).cells if "injected-parameters" not in cell[2]]
-            if target != notebook.path and own != notebook.cells:
-                raise InputError(
-                    f"{target} has been edited and would be replaced. Choose another --out, or add --overwrite."
-                )
+    def _is_current(self, notebook: Notebook, stamp: Stamp) -> bool:
+        # Parameters can name any file, so a notebook that is given some has inputs that no seal covers.
+        inputs_are_known = is_sealed(notebook) and not self.notebooks[notebook]
+        return inputs_are_known and stamp.is_current and Outputs(self.out, notebook.name).is_intact
 
-    def _install(self, notebook: Notebook, stage: Path, stamp: Stamp) -> None:
-        """Move a finished run's files into place, one rename each, and drop those that it no longer makes."""
-        if Notebook(notebook.path).cells != notebook.cells:
-            raise DefectevalError(
-                f"{notebook.path.name} was edited while it ran, and is left as it is. Run it again."
-            )
-        moves = {
-            path: self.out / path.relative_to(stage)
-            for path in sorted(stage.glob("*/**/*.*"))
-            if path.is_file()
-        }
-        changed = {
-            staged: target for staged, target in moves.items() if files.digest(staged) != files.digest(target)
-        }
-        for stale in set(stamp.written) - set(moves.values()):
-            if stale.parent.name == notebook.name:
-                stale.unlink()
-        for staged, target in changed.items():
-            target.parent.mkdir(parents=True, exist_ok=True)
-            staged.replace(target)
-        stamp.save(moves.values())
-        shutil.rmtree(stage)
+    def _guard(self, notebook: Notebook) -> None:
+        """Before the work, look for files of the user's where the notebook is likely to write."""
+        usual = (
+            path.relative_to(self.home).as_posix() for path in self.home.glob(f"figures/{notebook.name}/*")
+        )
+        if self.out != self.home:
+            names = [f"notebooks/{notebook.path.name}", f"figures/{SCORECARD}", *usual]
+            Outputs(self.out, notebook.name).require_free(names, self.overwrite)
+
+    def _install(self, owner: str, contents: dict[str, bytes]) -> None:
+        """In the paper's own folder all outputs are committed, and a fresh clone has no note of who wrote them."""
+        vouched = contents if self.out == self.home else ()
+        Outputs(self.out, owner).replace(contents, overwrite=self.overwrite, vouched=vouched)

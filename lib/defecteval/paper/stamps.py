@@ -7,7 +7,6 @@ read nothing but the public data, results/ and what other notebooks saved. Any o
 import hashlib
 import json
 import tomllib
-from collections.abc import Iterable
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -55,29 +54,14 @@ def write_seals(folder: Path) -> None:
 
 
 class Stamp:
-    """What a notebook's last run depended on and wrote. Names are relative, so a copied folder keeps it."""
+    """What a notebook's last run depended on."""
 
-    def __init__(self, out: Path, name: str, *inputs: Any) -> None:
-        self.out, self.path = out, out / ".build" / f"{name}.json"
-        self.inputs = hashlib.sha256(repr(inputs).encode()).hexdigest()
-        try:
-            self.last = json.loads(self.path.read_bytes())
-        except (OSError, ValueError):
-            self.last = {"inputs": None, "written": {}}
+    def __init__(self, path: Path, *inputs: Any) -> None:
+        self.path, self.inputs = path, hashlib.sha256(repr(inputs).encode()).hexdigest()
 
     @property
     def is_current(self) -> bool:
-        return self.last["inputs"] == self.inputs and len(self.written) == len(self.last["written"])
+        return self.path.exists() and self.path.read_text("ascii", "replace") == self.inputs
 
-    @property
-    def written(self) -> list[Path]:
-        """The files that the last run wrote and that nobody has changed since."""
-        return [
-            self.out / name
-            for name, was in self.last["written"].items()
-            if files.digest(self.out / name) == was
-        ]
-
-    def save(self, written: Iterable[Path]) -> None:
-        digests = {path.relative_to(self.out).as_posix(): files.digest(path) for path in written}
-        files.write(self.path, json.dumps({"inputs": self.inputs, "written": digests}))
+    def save(self) -> None:
+        files.write(self.path, self.inputs)

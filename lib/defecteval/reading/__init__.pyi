@@ -1,3 +1,3 @@
 from .options import Options as Options
-from .predictions import ScoreFile as ScoreFile
-from .predictions import read_predictions as read_predictions
+from .score_file import ScoreFile as ScoreFile
+from .score_file import read_predictions as read_predictions

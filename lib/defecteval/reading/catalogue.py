@@ -8,10 +8,11 @@ from typing import Any
 
 import pandas as pd
 
+from defecteval import files
 from defecteval.data.corpus import Corpus
 from defecteval.data.simulated import simulate
 from defecteval.errors import InputError
-from defecteval.reading import download, witness
+from defecteval.reading import download
 from defecteval.reading.formats import Source, read_table, require_source
 from defecteval.reading.options import Options
 from defecteval.reading.own import read_corpus, releases_in
@@ -50,7 +51,7 @@ def load_corpus(source: Source, **options: Any) -> Corpus:
             paths = tuple(download.fetch(source.lower()))
             corpus = _read_public(source.lower(), paths)
             for path in paths:
-                witness.saw(path)
+                files.saw(path)
         return corpus.with_metrics(chosen.metrics) if chosen.metrics else corpus
     if not isinstance(source, pd.DataFrame) and not Path(source).exists():
         raise InputError(

@@ -1,12 +1,16 @@
-"""Refuse a corpus whose releases, each sound in itself, would leak into one another."""
+"""Keep releases, each sound in itself, from leaking into one another."""
 
-from itertools import pairwise
+import os
+import re
+from dataclasses import replace
+from itertools import combinations, pairwise
 
 import numpy as np
 import pandas as pd
 
 from defecteval.data.corpus import Corpus
-from defecteval.errors import InputError
+from defecteval.errors import InputError, few
+from defecteval.terminal import notice
 
 
 def refuse_shared_rows(corpus: Corpus) -> None:
@@ -32,6 +36,35 @@ def refuse_shared_rows(corpus: Corpus) -> None:
                 f"{a.name} and {b.name} hold the same rows under two projects, {a.project!r} and {b.project!r}. "
                 "Remove the copy, or give both the same project."
             )
+
+
+def with_projects_joined(corpus: Corpus) -> Corpus:
+    """Supposed projects that share most of their modules are releases of one, and must not train each other."""
+    modules: dict[str, set[str]] = {project: set() for project in corpus.projects}
+    for release in corpus if len(modules) > 1 and not corpus.is_commits else ():
+        modules[release.project].update(() if release.modules is None else release.modules)
+    # Names such as m1 and m2 only number the rows, so then the projects' own names must be alike too.
+    are_counters = len({re.sub(r"\d+", "", name) for own in modules.values() for name in own}) <= 1
+    family = {project: {project} for project in modules}
+    for a, b in combinations(modules, 2):
+        least, stems = (
+            min(len(modules[a]), len(modules[b])),
+            {re.sub(r"\d+\.\d.*", "", name) for name in (a, b)},
+        )
+        if least >= 10 and (len(stems) == 1 or not are_counters) and len(modules[a] & modules[b]) > least / 2:
+            family |= dict.fromkeys(joined := family[a] | family[b], joined)
+    names: dict[str, str] = {}
+    for members in sorted({tuple(sorted(own)) for own in family.values() if len(own) > 1}):
+        name = re.sub(r"[-_ ]?v?\d.*|[\W_]+$", "", os.path.commonprefix(members))
+        names |= dict.fromkeys(members, name := name if len(name) > 1 and name not in family else members[0])
+        notice(
+            f"{few(members, 5)} have the same modules, so they are read as releases of one project, {name!r}."
+        )
+    return corpus.map(
+        lambda r: (
+            replace(r, project=names[r.project], version=r.version or r.project) if r.project in names else r
+        )
+    )
 
 
 def refuse_mingled_versions(corpus: Corpus) -> None:

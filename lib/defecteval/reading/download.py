@@ -16,10 +16,12 @@ MANIFEST = Path(__file__).with_name("manifest.csv")
 TIMEOUT = (4, 8)  # seconds to connect, and to wait for the next bytes
 PAUSES = (0.5, 1.5)  # seconds before each further try
 LONGEST_WAIT = 300
-HOW_TO_SUPPLY = (
-    "Connect to the internet, or set DEFECTEVAL_DATA to a folder that holds the files as <corpus>/<file> "
+BUSY_PAUSE = 60.0  # where a server that limits its requests does not say for how long
+OR_SUPPLY = (
+    "Or set DEFECTEVAL_DATA to a folder that holds the files as <corpus>/<file> "
     "(their URLs are in the package's reading/manifest.csv)."
 )
+HOW_TO_SUPPLY = f"Connect to the internet. {OR_SUPPLY}"
 
 
 class Entry(NamedTuple):
@@ -83,25 +85,26 @@ def _wait_or_give_up(entry: Entry, error: Exception, pause: float | None) -> Non
     from urllib3.exceptions import InvalidHeader
     from urllib3.util import Retry
 
-    response = getattr(error, "response", None)
-    status = getattr(response, "status_code", None)
-    cause = (
-        getattr(error, "strerror", None) or type(error).__name__
-        if isinstance(error, OSError)
-        else "wrong SHA-256"
+    response, advice = getattr(error, "response", None), HOW_TO_SUPPLY
+    status, asked = (
+        (None, None) if response is None else (response.status_code, response.headers.get("Retry-After"))
     )
-    cause = f"HTTP {status}" if status else cause
-    if status == 429 and response is not None and pause is not None:
-        with suppress(InvalidHeader):
-            pause = Retry().parse_retry_after(response.headers.get("Retry-After", ""))
-        cause += f", which asks to wait {pause:.0f} s"
-        if pause <= LONGEST_WAIT:
-            notice(
-                f"The server has had too many requests. Waiting {pause:.0f} s before asking for {entry.file} again."
-            )
-    if pause is None or pause > LONGEST_WAIT or (status and status < 500 and status not in (408, 429)):
-        raise DataUnavailable(
-            f"The {entry.corpus} data is not on this machine, and downloading {entry.file} failed "
-            f"({cause}). {HOW_TO_SUPPLY}"
-        ) from error
+    cause = f"HTTP {status}" if status else getattr(error, "strerror", None) or type(error).__name__
+    cause = cause if isinstance(error, OSError) else "wrong SHA-256"
+    if status == 429 or asked:
+        advice = f"The server limits its requests: try again later. What has arrived is kept. {OR_SUPPLY}"
+        if pause is not None:
+            pause = BUSY_PAUSE
+            with suppress(InvalidHeader):
+                pause = Retry().parse_retry_after(asked or "")
+                cause += f", which asks to wait {pause:.0f} s"
+            if pause <= LONGEST_WAIT:
+                notice(f"The server is busy. Waiting {pause:.0f} s before asking for {entry.file} again.")
+    elif status and status < 500 and status != 408:
+        pause = None
+    if pause is None or pause > LONGEST_WAIT:
+        problem = (
+            f"The {entry.corpus} data is not on this machine, and downloading {entry.file} failed ({cause})."
+        )
+        raise DataUnavailable(f"{problem} {advice}") from error
     time.sleep(pause)

@@ -18,9 +18,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from defecteval import limits
+from defecteval import files, limits
 from defecteval.errors import InputError, few
-from defecteval.reading import witness
 from defecteval.reading.delimited import read_delimited
 from defecteval.reading.numbers import ends_in_total
 from defecteval.reading.table import Table
@@ -28,17 +27,6 @@ from defecteval.reading.table import Table
 Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame
 SUFFIXES = (".csv", ".tsv", ".txt", ".arff", ".parquet", ".xlsx")
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "latin_1"]
-_JAVA_DATE = {
-    "yyyy": "%Y",
-    "yy": "%y",
-    "MMM": "%b",
-    "MM": "%m",
-    "dd": "%d",
-    "HH": "%H",
-    "mm": "%M",
-    "ss": "%S",
-    "'": "",
-}
 
 
 def _only_member(path: Path) -> Any:
@@ -95,7 +83,7 @@ def _from_file(source: str | os.PathLike[str]) -> Table:
     if not path.is_file():
         raise InputError(f"{path} is a folder, not a file." if path.is_dir() else f"There is no file {path}.")
     limits.enforce("FILE_BYTES", path.stat().st_size, f"The size of {path.name} in bytes")
-    witness.saw(path)
+    files.saw(path)
     try:
         with _UNPACK.get(path.suffix.lower(), lambda path: path.open("rb"))(path) as file:
             suffix = Path(
@@ -155,7 +143,7 @@ def _from_workbook(source: str, content: bytes) -> Table:
 def _from_arff(source: str, text: str) -> Table:
     import arff
 
-    lines, date_formats = [line.strip().replace("\t", " ") for line in text.splitlines()], {}
+    lines, day_first = [line.strip().replace("\t", " ") for line in text.splitlines()], {}
     attributes = [at for at, line in enumerate(lines) if line[:10].lower() == "@attribute"]
     for column, at in enumerate(attributes):
         # The parser would cut an integer's decimals off, which Weka keeps, and it knows no dates.
@@ -165,9 +153,7 @@ def _from_arff(source: str, text: str) -> Table:
             is_date = typed[2].lower() == "date"
             lines[at] = typed[1] + ("string" if is_date else "numeric")
             if is_date:
-                date_formats[column] = re.sub(
-                    "|".join(_JAVA_DATE), lambda part: _JAVA_DATE[part[0]], typed[3].strip('"')
-                )
+                day_first[column] = 0 <= typed[3].find("d") < typed[3].find("M")
     try:
         content = arff.load(iter(lines))
     except arff.ArffException as error:
@@ -178,8 +164,10 @@ def _from_arff(source: str, text: str) -> Table:
             f"{source}, line {error.line}: not valid ARFF ({problem}): {shown[:200]!r}"
         ) from error
     frame = pd.DataFrame(content["data"], columns=[name for name, _ in content["attributes"]])
-    for column, spelling in date_formats.items():
-        dates = pd.to_datetime(frame.iloc[:, column], format=spelling or "ISO8601", errors="coerce", utc=True)
+    for column, is_first in day_first.items():
+        dates = pd.to_datetime(
+            frame.iloc[:, column], format="mixed", dayfirst=is_first, errors="coerce", utc=True
+        )
         if dates.count() == frame.iloc[:, column].count():  # otherwise it is read as any column of dates is
             frame.isetitem(column, dates.dt.tz_localize(None))
 

@@ -9,8 +9,8 @@ CHANCE = 1e-4
 SAMPLE = 3000  # rows of each class that are looked at
 
 
-def giveaway(X: np.ndarray, defects: np.ndarray, exempt: np.ndarray) -> list[int]:
-    """A near copy of the label or of its inverse, or several columns that add up to it; empty if there is none.
+def giveaways(X: np.ndarray, defects: np.ndarray, exempt: np.ndarray) -> list[int]:
+    """Every near copy of the label or of its inverse, and all columns that add up to it.
 
     The `exempt` columns, which are sizes, may well order the modules perfectly.
     """
@@ -20,8 +20,15 @@ def giveaway(X: np.ndarray, defects: np.ndarray, exempt: np.ndarray) -> list[int
     rows = np.concatenate([each[:: 1 + len(each) // SAMPLE] for each in classes])
     X, defects = X[rows], defects[rows]
     X = np.where(np.isnan(X), np.fmin.reduce(X, initial=0) - 1, X)  # an empty cell can tell as much as a 0
-    y = defects > 0
-    return _copy(X, y) or _parts(X, y) or _apart(X, y, exempt) or _sum(X, defects)
+    y, left = defects > 0, np.arange(X.shape[1])
+    while len(left):  # what is found may hide more, which would be refused next
+        rest = X[:, left]
+        if not (
+            found := _copy(rest, y) or _parts(rest, y) or _apart(rest, y, exempt[left]) or _sum(rest, defects)
+        ):
+            break
+        left = np.delete(left, found)
+    return np.setdiff1d(np.arange(X.shape[1]), left).tolist()
 
 
 def _copy(X: np.ndarray, y: np.ndarray) -> list[int]:
@@ -55,7 +62,7 @@ def _apart(X: np.ndarray, y: np.ndarray, exempt: np.ndarray) -> list[int]:
     if min(y.sum(), (~y).sum()) < 30:
         return []
     (low, high), (clean_low, clean_high) = (np.quantile(X[each], [0.03, 0.97], axis=0) for each in (y, ~y))
-    return np.flatnonzero(((low > clean_high) | (high < clean_low)) & ~exempt)[:1].tolist()
+    return np.flatnonzero(((low > clean_high) | (high < clean_low)) & ~exempt).tolist()
 
 
 def _sum(X: np.ndarray, defects: np.ndarray) -> list[int]:

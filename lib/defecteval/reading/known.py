@@ -19,18 +19,24 @@ def read_known(
     """
     rows, known = np.flatnonzero(defective), np.full(len(defective), np.datetime64("NaT", "ns"))
     own = Numbers(numbers.table.only([column]).take(rows), numbers.given)
+    since = np.broadcast_to(np.asarray(dates, "datetime64[ns]"), known.shape)[rows]
     if own.is_numeric(0) and not (own.read(0) >= MOST_DAYS).any():
         if dates is None:
             return None
-        missing, since = (
-            np.isnan(own.read(0)),
-            np.broadcast_to(np.asarray(dates, "datetime64[ns]"), known.shape),
-        )
-        known[rows] = since[rows] + (np.nan_to_num(own.read(0)) * 86_400).round().astype("timedelta64[s]")
+        missing, too_early = np.isnan(days := own.read(0)), days < 0
+        known[rows] = since + (np.nan_to_num(days) * 86_400).round().astype("timedelta64[s]")
     else:
-        known[rows] = read_dates(own.table, 0, date_order)
-        missing = np.isnat(known[rows])
-    if missing.any():
-        problem = "a defective row needs the time at which that became known. Fill it in, or use ignore= (--ignore)."
-        raise own.table.error(missing.argmax(), 0, problem)
+        found = read_dates(own.table, 0, date_order)
+        # A fix that is dated by its day alone, or in another zone, may seem to be some hours early.
+        missing, too_early = np.isnat(found), found <= since - np.timedelta64(1, "D")
+        known[rows] = np.where(found < since, since, found)
+    for bad, problem in (
+        (missing, "a defective row needs the time at which that became known."),
+        (too_early, "the defect is found before its own row's date, as where -1 stands for unknown."),
+    ):
+        if bad.any():
+            advice = (
+                f"Correct the {bad.sum():,} such row(s), or leave the column out with ignore= (--ignore)."
+            )
+            raise own.table.error(bad.argmax(), 0, f"{problem} {advice}")
     return known

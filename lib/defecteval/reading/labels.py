@@ -45,13 +45,20 @@ def read_labels(numbers: Numbers, label: str | None, defective: str | None) -> t
     return found[0], defects
 
 
-def meaning_of(words: list[str], defective: str | None) -> float | None:
-    """The class that the words of a column's name speak of: 1, 0 or None."""
-    if defective is not None:
-        return float(names.key(str(defective)) == names.key("".join(words)))
-    if {"not", "non"} & {word.lower() for word in words}:
+def class_named(name: str, defective: str | None) -> float | None:
+    """The class that a column's name speaks of, as do .pred_FALSE and prob.1: 1, 0 or None."""
+    words = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+(?:\.\d+)?", name)
+    endings = [names.key("".join(words[at:])) for at in range(len(words))]
+    if defective is not None and names.key(str(defective)) in endings:
+        return 0 if {"not", "non"} & names.words(name) - names.words(str(defective)) else 1
+    if {"not", "non"} & names.words(name):
         return 0
-    found = [_MEANING.get(names.key(text), parse(text, ".")) for text in ("".join(words), *words) if text]
+    telling = (
+        text
+        for text in (*endings, *map(str.lower, words[::-1]))
+        if len(text) > 1 or text.isdigit() or text == endings[-1]
+    )
+    found = (_MEANING.get(text, parse(text, ".")) for text in telling)
     return next((value for value in found if value in (0, 1)), None)
 
 
@@ -80,9 +87,18 @@ def read_defects(numbers: Numbers, column: int, defective: str | None) -> np.nda
     def refuse(code: int | np.integer, problem: str) -> InputError:
         return table.error((codes == code).argmax(), column, problem)
 
+    if "" in texts and len(texts) == 2:  # a mark for the defective rows, and nothing for the others
+        mark = max(texts)
+        if mark.casefold() == str(defective).casefold() or (
+            defective is None and _MEANING.get(names.key(mark))
+        ):
+            return (codes == texts.index(mark)).astype(np.float64)
     for code, text in enumerate(texts):
         if text.lower() in UNKNOWN:
-            raise refuse(code, "the label is missing. Fill it in or remove the row.")
+            advice = f" If empty cells mean clean, add --defective {max(texts)}." * (
+                len(texts) == 2 and not text
+            )
+            raise refuse(code, f"the label is missing. Fill it in or remove the row.{advice}")
     listed = few(sorted(texts), 6)
     if defective is not None:
 

@@ -18,8 +18,7 @@ def words(name: str) -> set[str]:
     return {word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)}
 
 
-def _keys(text: str) -> list[str]:
-    return text.split()
+_keys = str.split
 
 
 # Each list is in order of preference.
@@ -45,14 +44,14 @@ LABEL_KNOWN = _keys("""known knowndate knownat knownon dateknown daystofirstfix 
 FILE = _keys("file filename filepath path")
 SCORE = _keys("""score scores probability prob proba yscore yprob yproba prediction ypred predicted pred risk
     logit logits value""")
-LINE = _keys("line lineno linenum linenumber lineid lineindex")
 MODEL = _keys("model modelname technique classifier clf learner estimator algorithm method approach variable")
 SEED = _keys("seed randomstate randomseed run repetition repeat rep")
 FOLD = _keys("fold resample")
-ROW_NUMBER = _keys("index idx row rowindex rownum rownumber rowid rowids inst level0 sno column1")
-SHORT_ROW_NUMBER = _keys("no nr n x v1")  # as likely to be a metric
-BOOKKEEPING = {*MODULE, *PROJECT, *VERSION, *DATE, *ROW_NUMBER, *SEED, *FOLD, "package"} - {"time"}
-KNOWN = {*LABEL, *SIZE, *SCORE, *MODEL, *BOOKKEEPING}
+ROW_NUMBER = _keys(
+    "index idx row rowindex rownum rownumber rowid rowids inst level0 sno column1 no nr n x v1"
+)
+BOOKKEEPING = {*MODULE, *PROJECT, *VERSION, *DATE, *SEED, *FOLD, "package"} - {"time"}
+KNOWN = {*LABEL, *SIZE, *SCORE, *MODEL, *BOOKKEEPING, *ROW_NUMBER} - {"no", "nr", "n", "x", "v1"}
 
 PREDICTION_WORDS = set(_keys("pred predict predicted prediction prob proba probability logit"))
 TRUTH_WORDS = set(_keys("actual true truth real observed"))

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from defecteval.errors import InputError
+from defecteval.errors import InputError, few
 from defecteval.reading.names import is_bookkeeping, key
 from defecteval.reading.table import Table, is_text
 
@@ -25,6 +25,9 @@ _EITHER = r"^[+-]?[1-9]\d{0,2}[.,]\d{3}$"  # 1.234 is one number with a decimal 
 def parse(text: str, decimal: str) -> float | None:
     """A number, NaN for a spelling of "unknown", or None for anything else."""
     text = unicodedata.normalize("NFKC", text).lower().replace("\u2212", "-")
+    text = (
+        text.strip("*[] ") or text
+    )  # Weka stars a class's probability, and numpy writes one number as [0.3]
     if text in UNKNOWN:
         return np.nan
     if text.lstrip("+-") in ("inf", "infinity"):
@@ -60,6 +63,19 @@ class Numbers:
         if column not in self._read:
             self._read[column] = self._parsed(column)
         return self._read[column]
+
+    def read_all(self, columns: list[int]) -> list[np.ndarray]:
+        """As `read`, but an error names every column that cannot be read."""
+        errors = {}
+        for column in columns:
+            try:
+                self.read(column)
+            except InputError as error:
+                errors[self.table.names[column]] = error
+        if errors:
+            (_, first), *others = errors.items()
+            raise InputError(f"{first} Nor can these be read: {few(dict(others), 40)}.") if others else first
+        return [self.read(column) for column in columns]
 
     def are_whole(self, column: int) -> bool:
         """Whether the column counts something. A few stray fractions, as in NASA's files, do not change that."""

@@ -9,10 +9,9 @@ from typing import Any
 
 import pandas as pd
 
+from defecteval import files
 from defecteval.errors import InputError, few
-from defecteval.reading import witness
 from defecteval.reading.formats import Source, data_files, read_table
-from defecteval.reading.names import key
 from defecteval.reading.table import Table
 
 
@@ -81,9 +80,9 @@ def options_of(source: Source, table: Table, given: dict[str, Any]) -> Options:
     stored = _stored(source)
     options = Options(**stored | given)
     for role in ("project", "version", "date"):
-        if role in stored and role not in given and not table.matching([key(stored[role])]):
+        if role in stored and role not in given and not table.called(stored[role]):
             require_columns(role, [stored.pop(role)], _tables_beside(source))
-    if absent := [name for name in options.ignore if not table.matching([key(name)])]:
+    if absent := [name for name in options.ignore if not table.called(name)]:
         require_columns("ignore", absent, [table] if "ignore" in given else _tables_beside(source))
     return Options(**stored | given)
 
@@ -94,7 +93,7 @@ def require_columns(option: str, wanted: Sequence[str], tables: Iterable[Table])
     seen: dict[str, None] = {}
     for table in tables if absent else ():
         seen |= dict.fromkeys(table.names)
-        if not (absent := [name for name in absent if not table.matching([key(name)])]):
+        if not (absent := [name for name in absent if not table.called(name)]):
             return
     if absent:
         raise InputError(f"{option} names {absent[0]!r}, but there is no such column among {few(seen)}.")
@@ -110,7 +109,7 @@ def _stored(source: Source) -> dict[str, Any]:
     if isinstance(source, pd.DataFrame):
         return {}
     path = (Path(source) if Path(source).is_dir() else Path(source).parent) / "reading.toml"
-    witness.saw(path)
+    files.saw(path)
     try:
         options = tomllib.loads(path.read_text("utf-8-sig")) if path.exists() else {}
         Options(**options)

@@ -1,8 +1,10 @@
 """A corpus of one's own: a folder of release files, one long table, or dated commits."""
 
 import re
+from collections.abc import Callable, Iterable
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
+from itertools import chain
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
@@ -16,7 +18,7 @@ from defecteval.reading import consistency, names
 from defecteval.reading.dates import read_dates
 from defecteval.reading.formats import SUFFIXES, Source, data_files, read_table, source_name, unpacked
 from defecteval.reading.options import Options, options_for, options_of, require_columns
-from defecteval.reading.reader import Reading
+from defecteval.reading.reader import Giveaway, Reading
 from defecteval.reading.table import Table
 from defecteval.terminal import notice
 
@@ -37,6 +39,7 @@ def read_corpus(source: Source, given: dict[str, Any]) -> Corpus:
             source_name(source), releases_in(table, source_name(source), options_of(source, table, given))
         )
     consistency.refuse_shared_rows(corpus)
+    corpus = consistency.with_projects_joined(corpus)
     consistency.refuse_mingled_versions(corpus)
     return corpus
 
@@ -73,11 +76,28 @@ def _releases_of_folder(folder: Path, options: Options) -> list[Release]:
     if not projects:
         raise InputError(f"{folder} holds no release files ({', '.join(SUFFIXES)}).")
     require_columns("ignore", options.ignore, map(read, projects))
-    releases = [
-        r for path, own in projects.items() for r in releases_in(read(path), source_name(path), options, own)
-    ]
+    each = _of_all(
+        partial(releases_in, read(path), source_name(path), options, own) for path, own in projects.items()
+    )
+    releases = list(chain(*each))
     spelling: dict[str, str] = {}
     return [replace(r, project=spelling.setdefault(names.folded(r.project), r.project)) for r in releases]
+
+
+def _of_all(readers: Iterable[Callable[[], Any]]) -> list[Any]:
+    """What each file gives. A refusal names the giveaways of them all, so that one option mends it."""
+    results, refused = [], []
+    for read in readers:
+        try:
+            results.append(read())
+        except Giveaway as error:
+            refused.append(error)
+    if refused:
+        raise Giveaway(
+            few((each.source for each in refused), 3),
+            list(dict.fromkeys(chain(*(e.columns for e in refused)))),
+        )
+    return results
 
 
 def _wanted(paths: list[Path]) -> list[Path]:
@@ -159,14 +179,15 @@ def _listed_releases(index: Table, folder: Path, options: Options) -> dict[Path,
             source_name(path)
         )[1]
         tables.append(read_table(path))
-        releases[path] = Reading(tables[-1], per_file).release(
+        releases[path] = partial(
+            Reading(tables[-1], per_file).release,
             source_name(path) if path.parent == folder else f"{projects[row]}-{number or source_name(path)}",
             project=projects[row],
             version=number,
             date=None if dates is None or np.isnat(dates[row]) else pd.Timestamp(dates[row]),
         )
     require_columns("ignore", options.ignore, tables)
-    return releases
+    return dict(zip(releases, _of_all(releases.values()), strict=True))
 
 
 def releases_in(table: Table, stem: str, options: Options, project: str | None = None) -> list[Release]:

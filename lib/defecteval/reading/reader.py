@@ -7,19 +7,36 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 
 from defecteval.data.release import Release
 from defecteval.errors import InputError, MissingValuesWarning, few
-from defecteval.reading import names
-from defecteval.reading.dates import read_dates
+from defecteval.reading import grouping, names
+from defecteval.reading.dates import is_unix_time, read_dates
 from defecteval.reading.formats import Source, source_name
-from defecteval.reading.giveaways import giveaway
+from defecteval.reading.giveaways import giveaways
 from defecteval.reading.known import read_known
 from defecteval.reading.labels import holds_shares, read_labels
-from defecteval.reading.numbers import Numbers
+from defecteval.reading.numbers import Numbers, plain
 from defecteval.reading.options import Options, open_file
 from defecteval.reading.table import Table
+
+TIME = "the date in another form, or the number of a period"
+
+
+class Giveaway(InputError):
+    def __init__(self, source: str, columns: list[str]) -> None:
+        self.source, self.columns = source, columns
+        flag = shlex.quote(",".join(f'"{name}"' if "," in name else name for name in columns))
+        advice = f"Add --ignore {flag} (ignore=), or --keep (keep=) with the same names if"
+        advice = (
+            advice if len(columns) <= 40 else "Name the real metrics with --metrics (metrics=), these too if"
+        )
+        super().__init__(
+            f"{source}: {few(map(repr, columns), 7)} give{'s' * (len(columns) == 1)} the label away. {advice} "
+            "the values are known before the defects are."
+        )
 
 
 class Reading:
@@ -46,6 +63,8 @@ class Reading:
         if len(candidates) > 1:
             candidates.sort(key=lambda column: -len(table.columns[column].unique()))
         self.module = table.named(options.module) if options.module else next(iter(candidates), None)
+        self.project = self._grouping(names.PROJECT) if self.project is None else self.project
+        self.version = self._grouping(names.VERSION) if self.version is None else self.version
 
     def name(self, column: int | None) -> str | None:
         return None if column is None else self.table.names[column]
@@ -56,7 +75,6 @@ class Reading:
 
     def why_unused(self, column: int) -> str | None:
         """Why a column holds no measurement, or None if it does."""
-        name = self.table.names[column]
         if column == self.label:
             return "the label"
         if column == self.known:
@@ -65,19 +83,15 @@ class Reading:
             return "an identifier, row number or date"
         if not self.numbers.is_numeric(column):
             return "text"
-        if names.words(name) & names.PERIOD_WORDS and self._numbers_periods(column):
-            return "the number of a time period"
+        if self._tells_the_time(column):
+            return TIME
         return None
 
     def left_out(self) -> dict[int, str]:
         """The columns that are not metrics, with the reason for each."""
         everything, asked = range(len(self.table.names)), self._asked_for()
-        if self.known in asked:
-            raise InputError(
-                f"{self.name(self.known)!r} says when the label became known, so it cannot be a metric."
-            )
-        if self.label in asked:
-            raise InputError(f"{self.name(self.label)!r} is the label, so it cannot be a metric.")
+        if telling := asked & {self.label, self.known}:
+            raise InputError(f"{self.name(telling.pop())!r} tells the label, so it cannot be a metric.")
         if self.options.metrics is not None:
             return {column: "not asked for" for column in everything if column not in asked}
         reasons = {c: self.why_unused(c) or self._why_no_metric(c) for c in everything if c not in asked}
@@ -92,6 +106,7 @@ class Reading:
 
     def release(self, name: str, **given: Any) -> Release:
         """All the rows as one release."""
+        self._ask_about_groups()
         table, left_out = self.table, self.left_out()
         columns = [column for column in range(len(table.names)) if column not in left_out]
         metrics = tuple(table.names[column] for column in columns)
@@ -100,7 +115,7 @@ class Reading:
         folded = [metric.casefold() for metric in metrics]
         if twice := [metric for metric in metrics if folded.count(metric.casefold()) > 1]:
             raise InputError(f"{table.source} has two columns called {twice[0]!r}. Rename or remove one.")
-        X = np.column_stack([self.numbers.read(column) for column in columns])
+        X = np.column_stack(self.numbers.read_all(columns))
         self._refuse_giveaways(columns, X)
         if gaps := missing_values(metrics, X):
             listed = few(f"{metric} ({count})" for metric, count in gaps.items())
@@ -162,19 +177,20 @@ class Reading:
 
     def _is_bookkeeping(self, column: int) -> bool:
         name = self.table.names[column]
-        if names.key(name) in names.SHORT_ROW_NUMBER and self.numbers.are_whole(column):
+        if names.key(name) in names.ROW_NUMBER and self.numbers.are_whole(column):
             values = self.numbers.read(column)
-            return (
+            counts_up = (
                 len(values) > 2
                 and max((np.diff(each) == 1).mean() for each in (values, np.sort(values))) > 0.8
             )
+            # After a filter or a shuffle, a frame's index has gaps. But so has any count with a short name.
+            return bool(counts_up or (len(names.key(name)) > 2 and grouping.share_repeated(values) < 0.1))
         return names.is_bookkeeping(name) and not self._holds_fractions(column)
 
-    def _numbers_periods(self, column: int) -> bool:
-        """`period` does, as does a `fiscal_quarter` that never falls; `commits_last_month` does not."""
-        if not self.numbers.are_whole(column):
-            return False
-        if names.words(self.table.names[column]) <= {
+    def _tells_the_time(self, column: int) -> bool:
+        """Unix time does, and whatever only rises with the date. Without dates, a name must say so too."""
+        words = names.words(self.table.names[column])
+        if words & names.PERIOD_WORDS and words <= {
             *names.PERIOD_WORDS,
             "time",
             "number",
@@ -182,10 +198,87 @@ class Reading:
             "no",
             "index",
         }:
+            return self.numbers.are_whole(column)
+        values = plain(self.table.columns[column][:: 1 + len(self.table) // 3000])
+        if values is None or len(values := np.nan_to_num(values, nan=-1)) < 10:
+            return False
+        if is_unix_time(values / (1000 if values.min() > 1e11 else 1) // 1) and np.ptp(values) < values.min():
             return True
-        values = self.numbers.read(column)
-        steps = np.diff(values if self.dates is None else values[np.lexsort((values, self.dates))])
-        return bool(len(steps) >= 10 and steps.any() and (steps >= 0).all())
+        if self.dates is None or self.dates.min() == self.dates.max():
+            return bool(words & names.PERIOD_WORDS and np.ptp(values) and (np.diff(values) >= 0).all())
+        dates = self.dates[:: 1 + len(self.table) // 3000]
+        projects = np.zeros(len(self.table)) if self.project is None else self.table.codes(self.project)
+        dated, projects = ~np.isnat(dates), projects[:: 1 + len(self.table) // 3000]
+        varies = np.count_nonzero(values != np.median(values)) >= 5 and len(np.unique(dates)) > len(
+            np.unique(projects)
+        )
+        return bool(
+            varies and grouping.order_between(dates[dated].astype(np.int64), values[dated], projects[dated])
+        )
+
+    def _grouping(self, usual: list[str]) -> int | None:
+        """A column such as `Release Number`, if it does group the rows."""
+        for column in self.table.matching(usual, numbered=True):
+            codes = self.table.codes(column)
+            is_coarse = codes.max() < len(codes) / 5 and (self.module is None or not codes.any())
+            if column != self.module and (
+                is_coarse or grouping.forms_blocks(codes) or self._tells_modules_apart(column)
+            ):
+                return column
+        return None
+
+    @cached_property
+    def _repeating_modules(self) -> np.ndarray | None:
+        """A number for each module, if many stand more than once in their project on one date."""
+        known = [self.table.codes(c) for c in (self.module, self.project, self.date) if c is not None]
+        if self.module is None or grouping.share_repeated(*known) < 0.2:
+            return None
+        return np.asarray(pd.MultiIndex.from_arrays(known).factorize()[0])
+
+    def _tells_modules_apart(self, column: int) -> bool:
+        modules = self._repeating_modules
+        return modules is not None and grouping.tells_apart(self.table.codes(column), modules)
+
+    def _ask_about_groups(self) -> None:
+        """A column with no role may show that the rows are of several releases, which must not be taken for one."""
+        taken = {self.label, self.module, self.project, *self.size, *self._asked_for()}
+        free = [
+            c
+            for c in range(len(self.table.names))
+            if c not in taken and self.version is None and self.date is None
+        ]
+        for column in free if self.options.metrics is None or self._repeating_modules is not None else ():
+            if self._tells_modules_apart(column):
+                raise self.question(column, "has each module again for each value of", ["version", "project"])
+            if (
+                self.module is None
+                and self.why_unused(column) in (None, "text")
+                and self._makes_new_blocks(column)
+            ):
+                raise self.question(column, "is divided into blocks by", ["version", "project"])
+
+    def _makes_new_blocks(self, column: int) -> bool:
+        if len(self.table.columns[column][: grouping.LEAST_BLOCK].unique()) > 1:
+            return False
+        codes = self.table.codes(column)
+        known = [self.defects > 0, *(self.table.codes(c) for c in [self.project] if c is not None)]
+        return grouping.forms_blocks(codes) and not any(grouping.determines(each, codes) for each in known)
+
+    def question(self, column: int, finding: str, roles: list[str]) -> InputError:
+        """Asks what a column that groups the rows stands for."""
+        name = shlex.quote(self.table.names[column])
+        meanings = {
+            "fold": "folds or repeats",
+            "model": "models",
+            "version": "releases",
+            "project": "projects",
+        }
+        choices = "; ".join(f"if {meanings[role]}, --{role} {name}" for role in roles)
+        keep = "" if "model" in roles else f", or for a metric --keep {name}"
+        return InputError(
+            f"{self.table.source} {finding} {self.table.names[column]!r}. What are those? Add, {choices}; if none, "
+            f"--ignore {name}{keep}."
+        )
 
     def _why_no_metric(self, column: int) -> str | None:
         name = self.table.names[column]
@@ -208,16 +301,8 @@ class Reading:
         unvouched = np.flatnonzero(~np.isin(columns, list(self._asked_for())))
         columns = [columns[at] for at in unvouched]
         is_size = np.isin(columns, self.size)
-        if columns and (
-            found := giveaway(X if len(columns) == X.shape[1] else X[:, unvouched], self.defects, is_size)
-        ):
-            listed = [self.table.names[columns[at]] for at in found]
-            what = repr(listed[0]) if len(listed) == 1 else f"the sum of {few(listed, 7)}"
-            flag = ",".join(listed) if len(listed) <= 7 else "NAME,NAME"
-            raise InputError(
-                f"{self.table.source}: {what} gives the label away. Add --ignore {shlex.quote(flag)} "
-                "(ignore=), or --keep (keep=) if this is known before the defects are."
-            )
+        if found := giveaways(X[:, unvouched], self.defects, is_size):
+            raise Giveaway(self.table.source, [self.table.names[columns[at]] for at in found])
 
     def _constant(self, column: int | None) -> str:
         values = [] if column is None else self.table.groups(column, required=False).categories

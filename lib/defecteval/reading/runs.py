@@ -17,9 +17,24 @@ SCORED_AS = {**dict.fromkeys(("probability", "percent", "logit"), "probabilities
 Models = dict[str, pd.DataFrame]
 
 
-def on_shared_rows(models: Models, notes: list[str]) -> Models:
-    """Each model's rows that all the others scored too, with any seed and in any fold; in one order."""
+def on_shared_rows(models: Models, notes: list[str]) -> tuple[Models, bool]:
+    """Each model's rows that all the others scored too, with any seed and in any fold, and in one order; and whether
+    there are ids to tell those by. Without, the models must have as many rows as each other."""
     rows = pd.concat(models.values())
+    labels = [key for key in ("model", *KEYS, "file", "module") if key in rows]
+    if not (paired := "module" in rows and not rows.duplicated(labels).any()):
+        models = {name: own.drop(columns="module", errors="ignore") for name, own in models.items()}
+        rows = rows.drop(columns="module", errors="ignore")
+        sizes = rows.groupby(labels[: -1 if labels[-1] == "module" else None], observed=True).size()
+        if (
+            sizes.groupby([np.zeros(len(sizes)), *(k for k in sizes.index.names[1:] if k != "seed")])
+            .nunique()
+            .max()
+            > 1
+        ):
+            raise InputError(
+                "The models have different numbers of rows. Name each row's own id with --module (module=)."
+            )
     keys = [key for key in (*KEYS[:3], "file", "module") if key in rows]
     row = rows.groupby(keys, observed=True).ngroup().to_numpy() if keys else np.zeros(len(rows), int)
     model = np.repeat(np.arange(len(models)), [len(own) for own in models.values()])
@@ -44,7 +59,7 @@ def on_shared_rows(models: Models, notes: list[str]) -> Models:
     return {
         name: own.take(np.flatnonzero(is_shared[ids])[ids[is_shared[ids]].argsort(kind="stable")])
         for (name, own), ids in zip(models.items(), kept, strict=True)
-    }
+    }, paired
 
 
 def in_periods(models: Models, bucket: str, notes: list[str]) -> Models:
@@ -58,7 +73,12 @@ def in_periods(models: Models, bucket: str, notes: list[str]) -> Models:
 
 
 def as_runs(
-    models: Models, kinds: dict[str, str], threshold: float | None, pool: bool, notes: list[str]
+    models: Models,
+    kinds: dict[str, str],
+    turned: list[str],
+    threshold: float | None,
+    pool: bool,
+    notes: list[str],
 ) -> tuple[pd.DataFrame, list[Run]]:
     """Each run's labels, and the runs."""
     first = next(iter(models.values()))
@@ -67,7 +87,7 @@ def as_runs(
         if any(rows.groupby(by, observed=True).size().median() < LEAST_FOLD for rows in models.values()):
             by.remove("fold")
             notes.append("The folds are too small to measure alone, so each release's folds are pooled.")
-        elif "id" in first and (folds := _disjoint_folds(first, by)) < first.fold.nunique():
+        elif (folds := _disjoint_folds(first, by)) < first.fold.nunique():
             # Resamples that score the same modules again are other training sets, and no new evidence.
             models = {
                 name: rows.assign(training_set=rows.fold, fold=rows.fold.cat.codes % folds)
@@ -83,18 +103,34 @@ def as_runs(
             if "file" in key:  # lines are ranked within their file, which so takes the place of a release
                 key["test_release"] = f"{key.get('test_release', '')} {key.pop('file')}".strip()
             labels.append({"technique": name, "test_project": "", "test_release": "", **key})
-            runs.append(_run({column: own[at] for column, own in columns.items()}, kinds[name], threshold))
+            runs.append(
+                _run(
+                    {column: own[at] for column, own in columns.items()},
+                    kinds[name],
+                    name in turned,
+                    threshold,
+                )
+            )
     return pd.DataFrame(labels), runs
 
 
 def _disjoint_folds(rows: pd.DataFrame, by: list[str]) -> int:
     """How many folds it takes to score each module once."""
+    if "id" not in rows:  # the same truths, in an order that is not merely sorted, are the same modules
+        truths = (rows.defects > 0).groupby([rows[key] for key in by], observed=True).agg(tuple)
+        others = [truths.index.get_level_values(key) for key in by if key != "fold"]
+        is_repeated = pd.MultiIndex.from_arrays([*others, truths.factorize()[0]]).duplicated()
+        is_repeated &= truths.map(lambda y: np.count_nonzero(np.diff(y)) > 3).to_numpy()
+        return max(1, round(rows.fold.nunique() * (1 - is_repeated.mean())))
     again = rows.duplicated([*set(by) - {"fold"}, "line" if "line" in rows else "id"])
     return max(1, round(rows.fold.nunique() * (1 - again.mean())))
 
 
-def _run(rows: dict[str, np.ndarray], kind: str, threshold: float | None) -> Run:
+def _run(rows: dict[str, np.ndarray], kind: str, is_turned: bool, threshold: float | None) -> Run:
     score, size = rows["score"], rows.get("size")
+    if is_turned:
+        score = {"probability": 1, "answers": 1, "percent": 100}.get(kind, 0) - score
+        threshold = -threshold if threshold is not None and kind == "ranking" else threshold
     if kind in ("logit", "percent"):
         score = from_logits(score) if kind == "logit" else score / 100
     # A ranking has no natural threshold, so it is cut only where its maker or the user says.

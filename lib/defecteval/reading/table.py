@@ -1,5 +1,6 @@
 """A file's cells under its header, able to say where each cell came from."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
@@ -30,18 +31,24 @@ class Table:
     def error(self, row: int | np.integer, column: int, problem: str) -> InputError:
         return InputError(f"{self.source}, {self.locate(int(row))}, column {self.names[column]!r}: {problem}")
 
-    def matching(self, usual: Sequence[str]) -> list[int]:
-        """The columns that have one of the `usual` names, in that order."""
+    def matching(self, usual: Sequence[str], *, numbered: bool = False) -> list[int]:
+        """The columns that have one of the `usual` names, in that order; if `numbered`, also before ID or Number."""
         keys = [key(name) for name in self.names]
+        if numbered:
+            keys = [re.sub(r"(?<=...)(name|ids?|number|num|nr|no|index|idx)$", "", name) for name in keys]
         return [column for wanted in usual for column, name in enumerate(keys) if name == wanted]
 
     def find(self, given: str | None, usual: Sequence[str] = ()) -> int | None:
         """The column that the user named, or else the first with a usual name."""
         return self.named(given) if given is not None else next(iter(self.matching(usual)), None)
 
-    def named(self, name: str) -> int:
+    def called(self, name: str) -> list[int]:
+        """The columns of that name, or else of that name in another letter case or with other spaces."""
         exact = [column for column, own in enumerate(self.names) if own == name]
-        if found := exact or self.matching([key(name)]):
+        return exact or [column for column, own in enumerate(self.names) if _loosely(own) == _loosely(name)]
+
+    def named(self, name: str) -> int:
+        if found := self.called(name):
             return found[-1]
         raise InputError(f"{self.source} has no column {name!r}; it has {few(self.names)}.")
 
@@ -72,8 +79,8 @@ class Table:
         return names[codes]
 
     def without(self, unwanted: Sequence[str]) -> "Table":
-        keys = {key(name) for name in unwanted}
-        return self.only([column for column, name in enumerate(self.names) if key(name) not in keys])
+        dropped = {column for name in unwanted for column in self.called(name)}
+        return self.only([column for column in range(len(self.names)) if column not in dropped])
 
     def only(self, kept: Sequence[int]) -> "Table":
         return replace(self, names=[self.names[i] for i in kept], columns=[self.columns[i] for i in kept])
@@ -94,6 +101,10 @@ class Table:
             filled = np.any([column.is_valid().to_numpy() for column in table.columns], axis=0)
             return table.take(np.flatnonzero(filled))
         return table
+
+
+def _loosely(name: str) -> str:
+    return re.sub(r"[\s_.-]+", "", folded(name))  # lcom* is another metric than lcom
 
 
 def is_text(column: pa.ChunkedArray) -> bool:

@@ -1,7 +1,6 @@
 """What a notebook shows its reader. Figures and tables are also saved, to figures/<notebook>/."""
 
 import base64
-import os
 import re
 from html import escape
 from pathlib import Path
@@ -44,7 +43,7 @@ def _show(content: dict[str, str], place: str | None = None, **metadata: Any) ->
     if "image/png" not in content:
         print(content["text/plain"])
     for name in metadata.get("files", []):
-        print(f"Saved {os.path.relpath(run.current().out / 'figures' / name)}")
+        print(f"Saved {files.shown(run.current().out / 'figures' / name)}")
 
 
 def answer_here() -> None:

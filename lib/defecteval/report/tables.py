@@ -4,13 +4,12 @@ import re
 from collections.abc import Callable
 from functools import cache
 from html import escape
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from defecteval import escaping, files
+from defecteval import escaping
 from defecteval.errors import InputError
 from defecteval.metrics import lookup
 
@@ -189,11 +188,4 @@ def to_text(table: pd.DataFrame, digits: int = 3) -> str:
 
 
 def to_csv(table: pd.DataFrame) -> str:
-    return escaping.to_csv(flat(table), "%.8g")
-
-
-def save(table: pd.DataFrame, path: Path) -> None:
-    """Write Parquet if the name asks for it, and otherwise CSV."""
-    files.write(
-        path, table.to_parquet(index=False) if path.suffix.lower() == ".parquet" else escaping.to_csv(table)
-    )
+    return escaping.to_csv(flat(table), float_format="%.8g")

@@ -9,7 +9,7 @@ from typing import Any, overload
 import numpy as np
 import pandas as pd
 
-from defecteval import files
+from defecteval import files, outputs
 from defecteval.data import Corpus, Release
 from defecteval.data.corpus import require_corpus
 from defecteval.display import Summarised
@@ -112,7 +112,7 @@ class Splits(Summarised):
 
     def to_csv(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
         """Write `assignments()` to the file `path`. One that exists is replaced only with `overwrite`."""
-        files.refuse_overwrite(Path(path), overwrite)
+        outputs.check_target(Path(path), overwrite)
         files.write(Path(path), to_csv(self.assignments()))
 
     def headline(self) -> str:

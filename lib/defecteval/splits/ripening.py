@@ -1,6 +1,5 @@
 """Labels take time to arrive: which could be trained on, and which tests are too recent to be judged."""
 
-import warnings
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,7 +7,7 @@ import pandas as pd
 
 from defecteval.data import Corpus, Release
 from defecteval.data.corpus import require_corpus
-from defecteval.errors import HindsightWarning, InputError
+from defecteval.errors import InputError
 
 UNCHECKED = "hindsight, and could not be checked"
 UNRIPE = "it is too recent for its defects to have been found"
@@ -22,11 +21,11 @@ class Ripening:
         if not 0 <= ripe <= 1:
             raise InputError(f"ripe must be a share of the waits, from 0 to 1; got {ripe!r}.")
         if labels == "known" and any(r.known is None and r.row_dates is not None for r in corpus):
-            message = (
-                f"The training labels of these commits are {UNCHECKED}. Say when each defect was found with "
-                "known= (--known)."
+            raise InputError(
+                "These commits do not say when their defects were found, so models would train on labels from the "
+                "future. Name that column with known= (--known), or accept it with labels='hindsight' "
+                "(--labels hindsight)."
             )
-            warnings.warn(message, HindsightWarning, stacklevel=3)
         self.as_known = labels == "known"
         dated = [release for release in corpus if release.known is not None and release.date is not None]
         self.ripe_until = {
@@ -46,11 +45,20 @@ class Ripening:
 def _ripe_until(releases: Sequence[Release], ripe: float) -> pd.Timestamp | None:
     """The end of a project's data, less the time in which the share `ripe` of its defects is found."""
     known = np.concatenate([np.asarray(release.known) for release in releases])
-    waits = pd.Series(known - np.concatenate([release.dates for release in releases])).dropna()
+    dates = np.concatenate([release.dates for release in releases])
+    waits = pd.Series(known - dates).dropna()
     if waits.empty:
         return None
-    end = max(pd.Timestamp(release.date) for release in releases)
+    end = _last(dates)
     # The search for defects went on after the last one.
     if all(release.row_dates is None for release in releases):
-        end = max(end, pd.Timestamp(np.fmax.reduce(known)))
+        end = max(end, _last(known))
     return end - waits.quantile(ripe)
+
+
+def _last(dates: np.ndarray) -> pd.Timestamp:
+    """The latest date but for strays: a few that lie a year and more beyond all the others, as after a wrong clock."""
+    rising = np.sort(dates[~np.isnat(dates)])
+    tail = rising[-2 - min(len(rising) // 10, max(2, len(rising) // 100)) :]
+    after_a_gap = np.diff(tail) > max(np.timedelta64(365, "D"), (tail[0] - rising[0]) / 4)
+    return pd.Timestamp(tail[after_a_gap.argmax() if after_a_gap.any() else -1])

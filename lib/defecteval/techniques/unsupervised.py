@@ -73,8 +73,12 @@ class Zhang16(Unsupervised):
     kind = "ranking"
     threshold_ = 0.0
 
+    @staticmethod
+    def require_room(n_rows: int) -> None:
+        limits.enforce("SPECTRAL_ROWS", n_rows, "The number of rows in a release for Zhang16")
+
     def score_release(self, release: Rows) -> np.ndarray:
-        limits.enforce("SPECTRAL_ROWS", len(release), "The number of rows in a release for Zhang16")
+        self.require_room(len(release))
         distinct, position = distinct_rows(release.X)
         if len(distinct) < 3:
             raise CannotApply("Zhang16 needs three different rows")

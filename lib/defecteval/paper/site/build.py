@@ -7,12 +7,12 @@ from pathlib import Path
 
 from defecteval import files, run
 from defecteval.errors import DefectevalError, InputError, needs_extra
+from defecteval.outputs import Outputs, check_target, contents_of
 from defecteval.paper import layout
 from defecteval.paper.notebook import Notebook
 from defecteval.paper.site import api, pages
 
 HERE = Path(__file__).parent
-SIGNATURE = b'<meta name="generator" content="defecteval">'
 MANUAL = {
     "Look it up": ["glossary", "techniques", "measures", "methods", "data", "differences", "references"],
     "Your own work": ["running", "own-data", "own-commits", "own-technique", "own-predictions", "api"],
@@ -30,6 +30,8 @@ def build_site(paper: Path, out: Path) -> Path:
 
     if not layout.notebooks_in(paper / "notebooks"):
         raise InputError(f"There are no notebooks in {paper / 'notebooks'}.")
+    Outputs(out, "site").require_free(["index.html"])
+    check_target(out / "index.html", overwrite=True)
     with tempfile.TemporaryDirectory() as name, docutils_namespace():
         source, built, warnings = Path(name, "source"), Path(name, "site"), io.StringIO()
         _gather(paper, source)
@@ -38,14 +40,8 @@ def build_site(paper: Path, out: Path) -> Path:
         if not (built / "index.html").exists():
             raise DefectevalError(f"Sphinx could not build the site. {warnings.getvalue()}")
         print(warnings.getvalue().replace(f"{source}/", ""), end="")
-        for page in built.glob("*.html"):
-            if (target := out / page.name).exists() and SIGNATURE not in target.read_bytes():
-                raise InputError(
-                    f"{target} is not a page of this site and would be replaced. Choose another --out."
-                )
-            page.write_bytes(page.read_bytes().replace(b"</head>", SIGNATURE + b"</head>", 1))
         shutil.copytree(source / "figures", built / "figures")
-        shutil.copytree(built, out, dirs_exist_ok=True)
+        Outputs(out, "site").replace(contents_of(built))
     return out / "index.html"
 
 
