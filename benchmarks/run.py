@@ -9,6 +9,7 @@ BENCHMARKS = [
     "c45",
     "leave_one_out",
     "rivals",
+    "at_scale",
     "measures",
     "intervals",
     "error_rates",

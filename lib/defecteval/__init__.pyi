@@ -1,4 +1,5 @@
 from . import data as data
+from . import entering as entering
 from . import errors as errors
 from . import learners as learners
 from . import metrics as metrics
@@ -13,6 +14,7 @@ from .data import Corpus as Corpus
 from .data import Release as Release
 from .data.simulated import simulate as simulate
 from .data.simulated import simulate_commits as simulate_commits
+from .entering.benchmark import benchmark as benchmark
 from .errors import CannotApply as CannotApply
 from .errors import DataUnavailable as DataUnavailable
 from .errors import DefectevalError as DefectevalError
@@ -27,6 +29,7 @@ from .experiment.records import recorded as recorded
 from .experiment.skips import skipped as skipped
 from .interface import BaseTechnique as BaseTechnique
 from .reading.catalogue import load_corpus as load_corpus
+from .reading.history import recent_commits as recent_commits
 from .reading.reader import describe as describe
 from .reading.reader import read_release as read_release
 from .report.leaderboard import leaderboard as leaderboard

@@ -21,6 +21,6 @@ def test_camargo_cruz_aligns_the_medians_of_logs(lower):
 def test_moving_a_shift_to_the_test_side_gives_the_same_tree_scores(treatment, small):
     prepared = treatment.prepare(Training.of(small.releases[:6]))
     test = small.releases[-1].X * [1, 1, 1, 1, 0, 1, 1, 1]
-    ways = (treatment.adapt(prepared, test), treatment.adapt_for_trees(prepared, test))
+    ways = (treatment.adapt(prepared, test), treatment.adapt_test_side(prepared, test))
     direct, moved = (de.learners.C45Classifier().fit(train.X, train.y).predict_proba(X) for train, X in ways)
     assert direct == pytest.approx(moved) and len(np.unique(direct)) > 2

@@ -11,7 +11,7 @@ import pandas as pd
 
 from defecteval import outputs
 from defecteval.auditing import verdict
-from defecteval.auditing.numbers import SIZE_ONLY, Numbers
+from defecteval.auditing.numbers import BASELINES, Numbers
 from defecteval.errors import InputError
 from defecteval.reading import read_predictions
 
@@ -75,9 +75,9 @@ class Audit(Numbers):
     def to_dict(self) -> dict[str, Any]:
         """The numbers as plain values; undefined ones are None."""
         baselines = {
-            name: dict(self.means.loc[own]) for name, own in SIZE_ONLY.items() if own in self.means.index
+            name: dict(self.means.loc[own]) for name, own in BASELINES.items() if own in self.means.index
         }
-        plain_names = {own: name for name, own in SIZE_ONLY.items()}
+        plain_names = {own: name for name, own in BASELINES.items()}
         found = {
             "best": self.ranked[0],
             "lead_established": verdict.lead_is_established(self),

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 from defecteval import plots
 from defecteval.auditing import verdict
-from defecteval.auditing.numbers import SIZE_ONLY, Numbers
+from defecteval.auditing.numbers import RIVALS, Numbers
 from defecteval.auditing.threshold_choice import RELEASE
 from defecteval.plots import GREY, PAGE
 
@@ -26,7 +26,7 @@ class Figures:
             audit.ranked,
             key=lambda name: (name != self.best, f" {name}," not in text and f" {name} " not in text),
         )
-        by_size = {own: plots.colours([name])[name] for name, own in SIZE_ONLY.items()}
+        by_size = {own: plots.colours([name])[name] for name, own in RIVALS.items()}
         self.colours = plots.colours(audit.ranked) | by_size
 
     def __iter__(self) -> Iterator[tuple[str, str, Figure, str]]:
@@ -35,18 +35,20 @@ class Figures:
         if np.isnan(audit.means.auc[self.best]):
             return
         yield "best", "auc", *self._levels()
-        if len(audit.against_size):
-            yield "size", "against_size", *self._against_size()
+        for name, rival in (("against_size", RIVALS["Size"]), ("against_size_churn", RIVALS["SizeChurn"])):
+            if len(tests := audit.against_size[audit.against_size.against == rival]):
+                yield "size", name, *self._against_size(tests)
         if audit.thresholds:
             yield "threshold", "net_benefit", *self._net_benefit()
+        if graded := [name for name in self.models if not np.isnan(audit.means.brier[name])]:
+            yield "threshold", "calibration", *self._calibration(graded[:MOST_LINES])
         if verdict.over_time(audit, self.best):
             yield "time", "over_time", *self._over_time()
         yield "details", "curves", *self._curves()
 
     def _levels(self) -> tuple[Figure, str]:
         audit, rows = self.audit, self._rows()
-        size = [name for name in SIZE_ONLY.values() if name in audit.means.index]
-        rows += [audit.means.auc[size].idxmax()] if size else []
+        rows += [name for name in RIVALS.values() if name in audit.means.index]
         intervals = audit.auc_intervals(*rows).loc[rows]
         figure, axes = _new(2 if len(audit.comparisons) else 1, _height(rows), sharey=True)
         self._intervals(axes[0], intervals.assign(value=audit.means.auc), 0.5).set_xlabel("AUC")
@@ -59,22 +61,34 @@ class Figures:
             caption += " On the right, the paired differences on which the verdict rests."
         return figure, caption + self._drawn(MOST_ROWS)
 
-    def _against_size(self) -> tuple[Figure, str]:
-        views, rows = self.audit.against_size.groupby("measure", sort=False), self._rows()
+    def _against_size(self, tests: pd.DataFrame) -> tuple[Figure, str]:
+        views, rows, rival = tests.groupby("measure", sort=False), self._rows(), tests.against.iloc[0]
         figure, axes = _new(len(views), _height(rows) + 0.25, sharey=True)
-        for ax, (name, tests) in zip(axes, views, strict=True):
-            gaps = tests.set_index("model").rename(columns={"difference": "value"}).reindex(rows)
-            title, rival = (
-                verdict.VIEWS[name].replace(" (", "\n("),
-                tests.against.iloc[0].removesuffix(" (size only)"),
-            )
-            self._intervals(ax, gaps, 0).set(title=title, xlabel=f"minus {rival}")
+        for ax, (name, own) in zip(axes, views, strict=True):
+            gaps = own.set_index("model").rename(columns={"difference": "value"}).reindex(rows)
+            title = verdict.VIEWS[name].replace(" (", "\n(")
+            self._intervals(ax, gaps, 0).set(title=title, xlabel=f"minus {rival.split()[0]}")
+        how = (
+            "Size reads large modules first, and by effort small ones."
+            if rival == RIVALS["Size"]
+            else "SizeChurn is the root of the size, times the recent commits plus one."
+        )
+        caption = (
+            f"Each model minus the baseline, with 95% intervals. Right of the line the model is ahead. {how}"
+        )
+        return figure, caption + self._drawn(MOST_ROWS)
+
+    def _calibration(self, models: list[str]) -> tuple[Figure, str]:
+        figure, (ax,) = _new(1, 3.3, width=4.2)
+        for name in models:
+            runs = [self.audit.runs[at].scored for at in np.flatnonzero(self.audit.results.technique == name)]
+            y, score = (np.concatenate([getattr(run, side) for run in runs]) for side in ("y", "score"))
+            label = f"{textwrap.fill(name, 24, max_lines=2)} ({self.audit.means.brier[name]:.3f})"
+            plots.calibration(y, {label: score}, palette={label: self.colours[name]}, ax=ax)
         return figure, (
-            "Each model minus the size baseline that does best in that view, with 95% intervals. Right of "
-            "the line the model is "
-            "ahead. ManualDown reads large modules first, ManualUp small ones, and ONE large ones but the "
-            "very largest last."
-        ) + self._drawn(MOST_ROWS)
+            "Can the probabilities be taken at their word? Each point is a tenth of all rows, and on the diagonal "
+            "they are right. In brackets is Brier's score, where lower is better."
+        ) + self._drawn(len(models))
 
     def _net_benefit(self) -> tuple[Figure, str]:
         audit = self.audit
@@ -146,9 +160,7 @@ class Figures:
         keys = [key for key in (*RELEASE, "training_set", "seed", "fold") if key in rows]
         alike = audit.results[(audit.results[keys] == largest[keys]).all(axis=1) & audit.results.auc.notna()]
         found = {name: audit.runs[at].scored for at, name in alike.technique.items()}
-        runs = {
-            name: found[name] for name in (*self.models[:MOST_LINES], *SIZE_ONLY.values()) if name in found
-        }
+        runs = {name: found[name] for name in (*self.models[:MOST_LINES], *RIVALS.values()) if name in found}
         by_effort = {
             name: run.alberg for name, run in runs.items() if run.size is not None and run.kind != "unknown"
         }

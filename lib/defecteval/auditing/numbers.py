@@ -15,12 +15,26 @@ from defecteval.reading import ScoreFile
 
 AT_THRESHOLD = ["mcc", "f1", "recall", "pf", "precision"]
 BY_EFFORT = ["popt", "ce_20", "recall_at_20", "modules_at_20", "effort_to_20", "ifa"]
-MEASURES = ["auc", *AT_THRESHOLD, "mcc_top_20", "threshold_share", *BY_EFFORT]
+MEASURES = ["auc", *AT_THRESHOLD, "mcc_top_20", "threshold_share", "brier", *BY_EFFORT]
 VIEWS = ["auc", "mcc_top_20", "popt"]  # in order, at equal flagged shares, and by effort
-COMPARISON = ["model", "against", "measure", "releases", "difference", "low", "high", "test", "p", "verdict"]
+COMPARISON = [
+    "model",
+    "against",
+    "measure",
+    "releases",
+    "difference",
+    "low",
+    "high",
+    "test",
+    "p",
+    "verdict",
+    "detectable",
+]
 SHARES = {"a": "wins", "b": "loses", "trade_off": "trades_off"}
 # Under these names the baselines cannot be mistaken for a file's own models.
-SIZE_ONLY = {name: f"{name} (size only)" for name in ("ManualDown", "ManualUp", "ONE")}
+RIVALS = {"Size": "Size (no model)", "SizeChurn": "SizeChurn (no model)"}
+BY_SIZE = {name: f"{name} (size only)" for name in ("ManualDown", "ManualUp", "ONE")}
+BASELINES = RIVALS | BY_SIZE
 CHANCE = "Chance (no model)"
 OF_MODEL = ["technique", *RELEASE]
 
@@ -80,9 +94,9 @@ class Numbers:
 
     @cached_property
     def against_size(self) -> pd.DataFrame:
-        """In each view, every model against the size baseline that does best there."""
-        rivals = self.means.reindex(list(SIZE_ONLY.values()))[VIEWS].dropna(axis=1, how="all").round(12)
-        tables = [self._against(rivals[name].idxmax(), self.ranked, name) for name in rivals]
+        """In each view, every model against Size, and against SizeChurn if the file has the recent commits."""
+        rivals = [name for name in RIVALS.values() if name in self.means.index]
+        tables = [self._against(rival, self.ranked, view) for rival in rivals for view in VIEWS]
         return pd.concat(tables, ignore_index=True) if tables else pd.DataFrame(columns=COMPARISON)
 
     @cached_property
@@ -165,19 +179,21 @@ class Numbers:
 
 
 def _with_baselines(file: ScoreFile, model: str) -> Predictions:
-    """The file's runs; then chance, and the rankings by size, on the rows that a model scored."""
-    by_size = (
-        SIZE_ONLY if "size" in file.columns and any(np.ptp(run.scored.size) for run in file.runs) else {}
-    )
-    names = [CHANCE, *by_size.values()]
+    """The file's runs; then chance, and what needs no training, on the rows that a model scored."""
+    has_sizes = "size" in file.columns and any(np.ptp(run.scored.size) for run in file.runs)
     own, runs = file.evaluations[file.evaluations.technique == model], list(file.runs)
     for run in (file.runs[at] for at in own.index):
         y, size = run.scored.y, run.scored.size
-        scored = [metrics.Scored(y, np.zeros(len(y)), size, None, "unknown")]
-        for name in by_size:
-            scored.append(metrics.Scored(y, metrics.rank_by_size(name, size), size, kind="ranking"))
-        runs += [run._replace(scored=each) for each in scored]
-    added = own.loc[own.index.repeat(len(names))].assign(technique=names * len(own))
+        scored = {CHANCE: metrics.Scored(y, np.zeros(len(y)), size, None, "unknown")}
+        if has_sizes:
+            for name, label in BY_SIZE.items():
+                scored[label] = metrics.Scored(y, metrics.rank_by_size(name, size), size, kind="ranking")
+            churn = {"Size": None} | ({} if run.commits is None else {"SizeChurn": run.commits})
+            for name, commits in churn.items():
+                score, threshold, risk = metrics.size_churn(size, commits)
+                scored[RIVALS[name]] = metrics.Scored(y, score, size, threshold, "counts", order=risk)
+        runs += [run._replace(scored=each) for each in scored.values()]
+    added = own.loc[own.index.repeat(len(scored))].assign(technique=list(scored) * len(own))
     return Predictions(pd.concat([file.evaluations, added], ignore_index=True), runs, np.arange(len(runs)))
 
 

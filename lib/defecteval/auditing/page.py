@@ -13,7 +13,7 @@ import pandas as pd
 from defecteval import outputs
 from defecteval.auditing import verdict
 from defecteval.auditing.figures import Figures
-from defecteval.auditing.numbers import AT_THRESHOLD, BY_EFFORT, SIZE_ONLY, Numbers
+from defecteval.auditing.numbers import AT_THRESHOLD, BASELINES, BY_EFFORT, Numbers
 from defecteval.metrics import ranges_in_words
 from defecteval.plots import SETTINGS, axis_label
 from defecteval.report import tables
@@ -60,10 +60,11 @@ def _tables(audit: Numbers) -> Iterator[tuple[str, pd.DataFrame, str]]:
     """Each table's name, content and caption. The best model comes first, so that no cut loses it."""
     summary, everything = (
         audit.summary.loc[audit.ranked],
-        audit.means.reindex([*audit.ranked, *SIZE_ONLY.values()]),
+        audit.means.reindex([*audit.ranked, *BASELINES.values()]),
     )
     levels = summary[["auc", "auc_low", "auc_high"]].set_axis(["AUC", "low", "high"], axis=1)
-    yield "auc", levels.join(audit.spread.add_prefix("SD between ")), "AUC with its 95% interval."
+    levels = levels.join(audit.spread.add_prefix("SD between ")).assign(**{"Brier score": summary.brier})
+    yield "auc", levels, "AUC with its 95% interval. Brier's score, lower is better, judges probabilities."
 
     tests = audit.comparisons.sort_values("auc_difference", ascending=False, kind="stable").set_index("model")
     caption = (
@@ -74,8 +75,11 @@ def _tables(audit: Numbers) -> Iterator[tuple[str, pd.DataFrame, str]]:
     yield "comparisons", tests.drop(columns=["against", "releases"]).rename(columns=headings), caption
 
     tests = _best_first(audit.against_size.assign(view=audit.against_size.measure.map(axis_label)), audit)
-    tests = tests.set_index(["model", "view", "against"])[["difference", "low", "high", "p", "verdict"]]
-    yield "against_size", tests, "Each model minus the best size baseline."
+    tests = tests.set_index(["model", "view", "against"])[
+        ["difference", "low", "high", "p", "verdict", "detectable"]
+    ]
+    caption = "Each model minus the baseline. A true difference below the detectable one may well be missed."
+    yield "against_size", tests, caption
 
     chosen = {
         name: {"threshold": choice.threshold, "share flagged": choice.flagged}

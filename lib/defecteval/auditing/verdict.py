@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from defecteval.auditing.numbers import SIZE_ONLY, Numbers
+from defecteval.auditing.numbers import RIVALS, Numbers
 from defecteval.auditing.threshold_choice import RELEASE
 from defecteval.auditing.trend import trend
 from defecteval.errors import few
@@ -16,11 +16,6 @@ MARGIN = 0.02  # of AUC a year
 FEW_ROWS = 10
 WHAT_SCORES = "to know whether the scores are logits, percentages or a ready-made risk ranking (--scores)"
 VIEWS = {"auc": "In order (AUC)", "mcc_top_20": "With the top 20% flagged (MCC)", "popt": "By effort (Popt)"}
-_READS = {
-    "ManualDown": "large modules first",
-    "ManualUp": "small modules first",
-    "ONE": "large modules first but the largest last",
-}
 _RELATION = {
     "better": "beats",
     "worse": "loses to",
@@ -80,9 +75,11 @@ def lead_is_established(audit: Numbers) -> bool | None:
 
 def _best(audit: Numbers) -> tuple[str, str]:
     best = audit.ranked[0]
-    row, chance = audit.summary.loc[best], audit.against_chance.set_index("model").verdict[best]
+    row, chance = audit.summary.loc[best], audit.against_chance.set_index("model").loc[best]
     interval = "" if np.isnan(row.auc_low) else f" (95% interval {row.auc_low:.3f} to {row.auc_high:.3f})"
-    reasons = [f"{best} has an AUC of {row.auc:.3f}{interval}, and {_RELATION[chance]} chance (0.5)."]
+    reasons = [
+        f"{best} has an AUC of {row.auc:.3f}{interval}, and {_RELATION[chance.verdict]} chance (0.5){_bound(chance)}."
+    ]
     if unit(audit) == "file":
         reasons.append(
             f"Within a file, the top 20% of its lines hold {row.recall_at_20:.0%} of the defective ones, "
@@ -97,10 +94,10 @@ def _best(audit: Numbers) -> tuple[str, str]:
         next_ = (tests if established else open_).iloc[0]
         reasons.append(
             f"It {_RELATION['better' if established else next_.verdict]} {next_.model}, which has "
-            f"{audit.means.auc[next_.model]:.3f}{_p(next_.p)}."
+            f"{audit.means.auc[next_.model]:.3f}{_p(next_.p)}{_bound(next_)}."
         )
         reasons += [f"Nor is it clearly ahead of {few(open_.model[1:], 3)}."] * (len(open_) > 1)
-    if chance != "better":
+    if chance.verdict != "better":
         short = f"There is no evidence that {'any of them' if len(audit.kinds) > 1 else best} beats chance."
     elif len(audit.kinds) == 1:
         short = f"{best} is the only one, and it beats chance."
@@ -120,23 +117,37 @@ def _size(audit: Numbers) -> tuple[str, str]:
             "This file cannot tell.",
             "All are alike in size." if is_given else f"This needs {needs(audit)['effort']}.",
         )
-    reads = {SIZE_ONLY[name]: words for name, words in _READS.items()}
     reasons = [
-        f"{VIEWS[row.measure]} {best} {_RELATION[row.verdict]} {reads[row.against]}: "
-        f"{audit.means[row.measure][best]:.3f} against {audit.means[row.measure][row.against]:.3f}."
+        f"{VIEWS[row.measure]} {best} {_RELATION[row.verdict]} {_reading_order(row)}: "
+        f"{audit.means[row.measure][best]:.3f} against {audit.means[row.measure][row.against]:.3f}{_bound(row)}."
         for row in tests.itertuples()
     ]
     reasons += [f"The view by effort needs {WHAT_SCORES}."] * (audit.kinds[best] == "unknown")
+    short = _in_views(tests[tests.against == RIVALS["Size"]], "size")
+    if len(with_churn := tests[tests.against == RIVALS["SizeChurn"]]):
+        short += f" And size x churn? {_in_views(with_churn, 'that')}"
+    return short, " ".join(reasons)
+
+
+def _reading_order(test: Any) -> str:
+    if test.against == RIVALS["SizeChurn"]:
+        return "size x churn"
+    return f"{'small' if test.measure == 'popt' else 'large'} modules first"
+
+
+def _in_views(tests: pd.DataFrame, rival: str) -> str:
     wins, losses = ((tests.verdict == word).sum() for word in ("better", "worse"))
     if wins:
-        short = "Yes." if wins == len(tests) else f"Only in {wins} of {len(tests)} views."
-    else:
-        short = (
-            f"No: size is better in {losses} of {len(tests)} views."
-            if losses
-            else "There is no evidence that it does."
-        )
-    return short, " ".join(reasons)
+        return "Yes." if wins == len(tests) else f"Only in {wins} of {len(tests)} views."
+    if losses:
+        return f"No: {rival} is better in {losses} of {len(tests)} views."
+    return "There is no evidence that it does."
+
+
+def _bound(test: Any) -> str:
+    """What an open verdict could have detected."""
+    is_open = test.verdict not in ("better", "worse", "equivalent") and not np.isnan(test.detectable)
+    return f"; a gap under {test.detectable:.2g} may well be missed" if is_open else ""
 
 
 def _threshold(audit: Numbers) -> tuple[str, str]:
@@ -173,6 +184,9 @@ def _threshold(audit: Numbers) -> tuple[str, str]:
         f"modules per 100, net of false alarms; flagging all gains {per_100['all']:z.1f}, and flagging none 0."
     )
     if not np.isnan(share := audit.means.threshold_share[model]):
+        reasons.append(
+            f"Its probabilities have a Brier score of {audit.means.brier[model]:.3f}; lower is better."
+        )
         reasons.append(
             f"It beats the random model at {share:.0%} of thresholds, and with shuffled labels it would at "
             f"{audit.share_by_chance(model):.0%}. That share is no guide to a threshold."

@@ -7,7 +7,7 @@ import warnings
 
 import typer
 
-from defecteval.cli import data, paper
+from defecteval.cli import data, paper, rank
 from defecteval.errors import DefectevalError
 
 app = typer.Typer(
@@ -26,6 +26,7 @@ for command in (
     data.describe,
     data.evaluate,
     data.audit,
+    rank.rank,
 ):
     app.command()(command)
 

@@ -71,7 +71,7 @@ def _in_full(corpus: Any) -> str:
 @with_reader_options
 def evaluate(
     corpus: Annotated[
-        str, Argument(help="jureczko, jira, nasa, commits, simulated, or the path of your own.")
+        str, Argument(help="jureczko, jira, apache, nasa, commits, simulated, or the path of your own.")
     ],
     technique: Annotated[
         list[str] | None,

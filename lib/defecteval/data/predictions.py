@@ -37,12 +37,15 @@ class Run(NamedTuple):
         The release's.
     chosen : dict
         The settings that the technique picked for itself.
+    commits : ndarray
+        Each module's recent commits, if a file of scores gives them.
     """
 
     scored: Scored
     modules: np.ndarray | None
     date: pd.Timestamp | None
     chosen: Mapping[str, Any] = {}
+    commits: np.ndarray | None = None
 
 
 @dataclass(repr=False)

@@ -74,6 +74,12 @@ class Release:
         return int(self.y.sum())
 
     @property
+    def sees_the_future(self) -> bool:
+        """Whether it holds a metric that `details["from_the_future"]` names. Splits then leave it out."""
+        later = {name.casefold() for name in self.details.get("from_the_future", ())}
+        return bool(later) and not later.isdisjoint(map(str.casefold, self.metrics))
+
+    @property
     def first_date(self) -> pd.Timestamp | None:
         return self.date if self.row_dates is None else pd.Timestamp(np.fmin.reduce(self.row_dates))
 

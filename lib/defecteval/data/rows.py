@@ -30,6 +30,8 @@ class Rows:
         Each row's size, whatever a treatment does to `X`; None if the data has none.
     date : ndarray
         Each row's date; NaT where it is unknown.
+    module : ndarray
+        Each row's name, by which a model of source text can look it up; None if the data has none.
     """
 
     X: np.ndarray
@@ -39,8 +41,9 @@ class Rows:
     release: np.ndarray | None = None
     size: np.ndarray | None = None
     date: np.ndarray | None = None
+    module: np.ndarray | None = None
 
-    _BY_ROW: ClassVar[tuple[str, ...]] = ("X", "release", "size", "date")
+    _BY_ROW: ClassVar[tuple[str, ...]] = ("X", "release", "size", "date", "module")
 
     def __post_init__(self) -> None:
         for name in self._BY_ROW:
@@ -92,7 +95,7 @@ class Training(Rows):
 
     Attributes
     ----------
-    X, metrics, releases, projects, release, size, date
+    X, metrics, releases, projects, release, size, date, module
         As in `Rows`.
     y : ndarray
         True where a row is defective; for a regressor, its count of defects.
@@ -136,6 +139,7 @@ class Training(Rows):
 
 def _pooled(releases: Sequence[Release]) -> dict[str, Any]:
     sizes = [release.size for release in releases if release.size is not None]
+    modules = [release.modules for release in releases if release.modules is not None]
     return {
         "X": np.concatenate([release.X for release in releases], dtype=np.float64),
         "metrics": releases[0].metrics,
@@ -144,6 +148,7 @@ def _pooled(releases: Sequence[Release]) -> dict[str, Any]:
         "release": np.arange(len(releases)).repeat([len(release) for release in releases]),
         "size": np.concatenate(sizes) if len(sizes) == len(releases) else None,
         "date": np.concatenate([release.dates for release in releases]),
+        "module": np.concatenate(modules) if len(modules) == len(releases) else None,
     }
 
 

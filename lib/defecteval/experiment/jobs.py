@@ -14,9 +14,10 @@ from defecteval.data import Release
 from defecteval.errors import DefectevalError, few, needs_extra
 from defecteval.experiment.cache import Cache
 from defecteval.experiment.fingerprint import Fingerprint, environment
-from defecteval.terminal import progress
+from defecteval.terminal import notice, progress
 
 WORTH_PROCESSES = 5.0  # estimated seconds of interpreter-bound work that repay starting workers
+FIRST_LOOK, LONG_RUN = 60.0, 3600.0  # seconds: when the rest of a run is estimated, and what is worth saying
 _GLOBAL_RANDOMNESS = threading.Lock()  # among the threads of a Dask worker
 
 
@@ -52,13 +53,31 @@ def run_jobs(
     results = {at: store.load(key) if cache and (key := jobs[at].key) else None for at in first.values()}
     pending = sorted((at for at, result in results.items() if result is None), key=lambda at: -jobs[at].cost)
     if waiting := {at: jobs[at] for at in pending}:
+        started, total, done, has_looked = (
+            time.monotonic(),
+            sum(job.cost for job in waiting.values()),
+            0.0,
+            False,
+        )
         with progress(sum(job.units for job in waiting.values()), description, unit) as bar:
             for at, result in _on_cluster(waiting, scheduler) if scheduler else _on_cores(waiting, n_jobs):
                 results[at] = result
                 if cache and (key := jobs[at].key):
                     store.store(key, result)
                 bar.update(jobs[at].units)
+                done += jobs[at].cost
+                if not has_looked and done and (spent := time.monotonic() - started) > FIRST_LOOK:
+                    has_looked = True
+                    _foretell(spent * (total - done) / done)
     return [results[at] for at in same_as]
+
+
+def _foretell(seconds: float) -> None:
+    if seconds > LONG_RUN:
+        notice(
+            f"At this pace the run needs about {seconds / 3600:.1f} more hours. Finished work is cached, so it can be "
+            "stopped and resumed. Longer buckets, fewer windows or a scheduler shorten it."
+        )
 
 
 def scheduler_address(given: str | None) -> str | None:

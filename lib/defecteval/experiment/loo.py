@@ -77,6 +77,8 @@ def leave_one_out(
     [0.8]
     """
     sets = [tuple(names) for names in metric_sets]
+    used = list(dict.fromkeys(name for names in sets for name in names))
+    releases = [release for release in releases if not release.with_metrics(used).sees_the_future]
     jobs, models, checksums = [], [], Checksums()
     for learner in learners.values():
         if isinstance(learner, str) and learner not in ("logistic", "forest"):

@@ -47,7 +47,7 @@ class Checksums:
         self._arrays: dict[int, tuple[Any, bytes]] = {}  # a release's earlier states share most of theirs
 
     def _of(self, release: Release) -> str:
-        arrays = (release.X, release.defects, release.size, release.dates, release.known)
+        arrays = (release.X, release.defects, release.size, release.dates, release.known, release.modules)
         for array in arrays:
             if id(array) not in self._arrays:
                 self._arrays[id(array)] = array, b"" if array is None else checksum(array)

@@ -1,6 +1,15 @@
 """Fast learners, as scikit-learn estimators and leave-one-out functions, and the baselines."""
 
-from defecteval.learners.baselines import ONE, FlagAll, LinesAdded, ManualDown, ManualUp, Random
+from defecteval.learners.baselines import (
+    ONE,
+    FlagAll,
+    LinesAdded,
+    ManualDown,
+    ManualUp,
+    Random,
+    Size,
+    SizeChurn,
+)
 from defecteval.learners.bayes import NaiveBayes
 from defecteval.learners.c45.classifier import C45Classifier
 from defecteval.learners.forest.classifier import ForestClassifier

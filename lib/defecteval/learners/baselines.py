@@ -2,15 +2,17 @@
 
 import hashlib
 import re
+from collections.abc import Iterable
 
 import numpy as np
 
 from defecteval.data.rows import Rows
-from defecteval.errors import InputError
+from defecteval.errors import CannotApply, InputError
 from defecteval.interface import BaseTechnique
 from defecteval.metrics import rankings
 from defecteval.treatments.columns import distinct_rows
 
+CHURN = r"(?i)commits|comm"
 LINES_ADDED = r"(?i)la|lines[\W_]*added|added[\W_]*lines|additions|insertions"
 
 
@@ -48,6 +50,46 @@ class ONE(Baseline):
 
     def predict(self, test: Rows) -> np.ndarray:
         return rankings.one(sizes_for(self, test))
+
+
+class Size(BaseTechnique):
+    """The root of the size. It is ManualDown's order, and divided by size ManualUp's. It flags the top 20%."""
+
+    kind = "counts"
+
+    def predict(self, test: Rows) -> np.ndarray:
+        score, self.threshold_, self.risk_ = rankings.size_churn(sizes_for(self, test), self._commits(test))
+        return score
+
+    def _commits(self, test: Rows) -> np.ndarray | None:
+        return None
+
+
+class SizeChurn(Size):
+    """The root of the size, times the number of recent commits plus one. It flags the top 20%.
+
+    Parameters
+    ----------
+    metric : str, optional
+        The column of recent commits; by default `commits` or `COMM`. `de.recent_commits` counts them.
+    """
+
+    def __init__(self, metric: str | None = None) -> None:
+        self.metric = metric
+
+    @staticmethod
+    def metric_among(metrics: Iterable[str]) -> str | None:
+        """The metric that it would read, if the data has the history."""
+        return next((name for name in metrics if re.fullmatch(CHURN, name)), None)
+
+    def _commits(self, test: Rows) -> np.ndarray:
+        if not (metric := self.metric or self.metric_among(test.metrics)):
+            raise InputError(
+                "SizeChurn finds no metric `commits` or `COMM`. Name it, as in SizeChurn('changes')."
+            )
+        if np.isnan(commits := test.keep_metrics([metric]).X[:, 0]).any():
+            raise CannotApply(f"some modules have no value for {metric}")
+        return commits
 
 
 class LinesAdded(Baseline):

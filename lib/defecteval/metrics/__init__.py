@@ -4,7 +4,7 @@ from defecteval.metrics.alberg import AlbergCurve
 from defecteval.metrics.curve import threshold_curve
 from defecteval.metrics.discrete import Confusion, confusion, per_class
 from defecteval.metrics.effort import popt_notes
-from defecteval.metrics.rankings import rank_by_size
+from defecteval.metrics.rankings import rank_by_size, size_churn
 from defecteval.metrics.roc import (
     auc,
     auc_interval,

@@ -1,6 +1,45 @@
-"""Rankings by size alone, as scores from 0 to 1. Those above 0.5 are flagged, and equal sizes share a score."""
+"""Rankings that need no training. Equal modules share a score."""
+
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
+
+from defecteval.metrics.alberg import relative_risk
+from defecteval.metrics.inputs import as_amounts
+
+
+class Formula(NamedTuple):
+    score: np.ndarray
+    threshold: float
+    risk: np.ndarray
+
+
+def size_churn(size: ArrayLike, commits: ArrayLike | None = None) -> Formula:
+    """√size x (recent commits + 1): the scores of `SizeChurn`, or without commits those of `Size`.
+
+    Parameters
+    ----------
+    size, commits : array-like
+        Each module's size, and how many recent commits touched it.
+
+    Returns
+    -------
+    tuple
+        A named tuple of the `score`, the `threshold` that flags the top 20%, and the `risk`: the score per line.
+
+    Examples
+    --------
+    >>> size_churn([100, 400], [2, 0]).score.tolist()
+    [30.0, 20.0]
+    """
+    sizes = as_amounts("size", size, len(np.atleast_1d(size)))
+    churn = 0 if commits is None else as_amounts("commits", commits, len(sizes))
+    # One root of an exact product, so that modules which tie on paper tie here.
+    score = np.sqrt(sizes * (churn + 1.0) ** 2)
+    risk = relative_risk(score, sizes)
+    risk[sizes == 0] = 2 * risk.max()  # they cost nothing to read
+    return Formula(score, float(score[_spread(score, flags=0.2) <= 0.5].max()), risk)
 
 
 def rank_by_size(baseline: str, size: np.ndarray) -> np.ndarray:

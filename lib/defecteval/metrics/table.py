@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 
 from defecteval.errors import InputError
 from defecteval.metrics import effort, numeric
-from defecteval.metrics.inputs import undefined
+from defecteval.metrics.inputs import labels_and_scores, require_probabilities, undefined
 from defecteval.metrics.scored import Scored
 from defecteval.metrics.thresholds import beats_random, coverage
 
@@ -66,6 +66,11 @@ def _errors(name: str, better: str, errors: Callable[..., np.ndarray], meaning: 
         )
 
 
+def _brier(labels: np.ndarray, score: np.ndarray) -> float:
+    require_probabilities(score.min(), score.max())
+    return float(np.square(score - labels).mean())
+
+
 _SHARE = (0, 1)
 # fmt: off
 _TABLE = [
@@ -80,6 +85,9 @@ _TABLE = [
     _discrete("pos_neg", "pos/neg", "neither", (0, inf), "Defective modules per clean one"),
     Measure("auc", "AUC", "higher", "nothing", _SHARE, "Area under the ROC curve; ties count half",
             lambda p: p.curve.auc),
+    Measure("brier", "Brier score", "lower", "probabilities", _SHARE,
+            "Mean squared gap between the probability and the truth",
+            lambda p: _brier(*labels_and_scores(p.y, p.score))),
     _top("recall", "Recall", _SHARE),
     _top("precision", "Precision", _SHARE),
     _top("f1", "F-score", _SHARE),
@@ -89,6 +97,9 @@ _TABLE = [
             lambda p: coverage(beats_random(p.curve))),
     Measure("popt", "Popt", "higher", "sizes", _SHARE, "Alberg area between the worst (0) and optimal (1) order",
             lambda p: p.alberg.popt()),
+    Measure("popt_binary", "Popt by modules", "higher", "sizes", _SHARE,
+            "Popt with each defective module counted once, however many defects it has",
+            lambda p: replace(p, y=np.asarray(p.y) > 0).alberg.popt()),
     Measure("popt_N", "Popt at N%", "higher", "sizes", _SHARE, "Popt up to N% of the code",
             lambda share, p: p.alberg.popt(share)),
     Measure("popt_notes", "Popt (lecture notes)", "higher", "sizes", (-inf, inf),

@@ -10,4 +10,4 @@ from defecteval.plots.results import (
     scott_knott,
 )
 from defecteval.plots.style import GREY, PAGE, SETTINGS, axis_label, colours, panels, shared_legend
-from defecteval.plots.thresholds import by_threshold, cost, rates, roc
+from defecteval.plots.thresholds import by_threshold, calibration, cost, rates, roc

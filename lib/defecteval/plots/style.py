@@ -22,6 +22,8 @@ _FIXED = {
     "Logistic": "#0072B2",
     "Forest": "#A6611A",
     "NaiveBayes": "#999933",
+    "Size": "#000000",
+    "SizeChurn": "#BB5566",
     "ManualDown": "#000000",
     "ManualUp": "#882255",
     "ONE": "#332288",

@@ -243,3 +243,29 @@ def cost(
     if len(named) > 1:
         _strips(ax, ax.dataLim.y1 or 1, metrics.cheapest_ranges(y, named, **costs), "cheapest", palette)
     return _threshold_axis(ax, f"Cost (miss {miss:g}, false alarm {false_alarm:g})", columns=2)
+
+
+def calibration(
+    y: ArrayLike, scores: Scores, *, bins: int = 10, palette: Palette = None, ax: Axes | None = None
+) -> Axes:
+    """The share of modules that are defective, against the probability given to them. On the diagonal it is right.
+
+    Parameters
+    ----------
+    y, scores, palette, ax
+        As for `roc`. The scores must be probabilities.
+    bins : int, default=10
+        Each point stands for one of this many equally large groups of modules; equal scores stay together.
+    """
+    ax, truth = axes_or_new(ax), np.asarray(y) > 0
+    for label, values, _, colour in _models(y, scores, palette):
+        score = np.asarray(values, float)
+        require_probabilities(score.min(), score.max())
+        edges = np.quantile(score, np.linspace(0, 1, bins + 1)[1:-1])
+        group = np.unique(edges.searchsorted(score), return_inverse=True)[1]
+        given, found = (np.bincount(group, values) / np.bincount(group) for values in (score, truth))
+        ax.plot(given, found, "o-", color=colour, markersize=3, label=label)
+    ax.plot([0, 1], [0, 1], color=GREY, ls="--", lw=0.7)
+    ax.set(xlabel="Probability given", ylabel="Share that is defective", xlim=(0, 1), ylim=(0, 1))
+    ax.legend()
+    return ax

@@ -5,7 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 import pyarrow as pa
@@ -119,15 +119,14 @@ def _layout(text: str, separator: str) -> Layout | None:
 
 def _fits(records: list[list[str]]) -> list[int]:
     """How much each record looks like a header. One whose numbers stand where most rows have theirs is data."""
-    numeric = [
-        tuple(bool(_NUMBER.fullmatch(cell)) or cell.strip().lower() in UNKNOWN for cell in cells)
-        for cells in records
-    ]
+    distinct = set(chain.from_iterable(records))
+    numbers = {cell for cell in distinct if _NUMBER.fullmatch(cell) or cell.strip().lower() in UNKNOWN}
+    numeric = [tuple(map(numbers.__contains__, cells)) for cells in records]
     usual = Counter(numeric[::-1]).most_common(1)[0][0] if records else ()
-    copies = Counter(entry for cells in records for entry in enumerate(cells))
+    texts = [[entry for entry in enumerate(cells) if entry[1] not in numbers] for cells in records]
+    copies = Counter(chain.from_iterable(texts))
     fits = []
-    for cells, is_number in zip(records, numeric, strict=True):
-        words = [(at, cell) for at, cell in enumerate(cells) if not is_number[at]]
+    for words, is_number in zip(texts, numeric, strict=True):
         known = {key(cell) for at, cell in words if copies[at, cell] == 1} & KNOWN
         is_data = is_number == usual and any(is_number) and not known
         fits.append(0 if is_data else len({key(cell) for _, cell in words}) + 2 * len(known))

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 
 def folded(text: str) -> str:
@@ -9,6 +10,7 @@ def folded(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold().rstrip(".")
 
 
+@lru_cache(maxsize=4096)
 def key(name: str) -> str:
     return re.sub(r"[\W_]+", "", folded(name))
 

@@ -142,4 +142,4 @@ def _run(rows: dict[str, np.ndarray], kind: str, is_turned: bool, threshold: flo
         scored = replace(scored, size=np.ones(len(score)), kind="ranking")
     date = pd.Timestamp(np.fmax.reduce(rows["date"])) if "date" in rows else None
     # Without ids a row is known only by its place in the file, which no other model shares.
-    return Run(scored, rows.get("module", rows["row"]), date)
+    return Run(scored, rows.get("module", rows["row"]), date, commits=rows.get("commits"))

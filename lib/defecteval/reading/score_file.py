@@ -108,6 +108,12 @@ def read_predictions(
     roles |= {
         role: column for role in ("kind", "threshold") if is_ours for column in reading.table.called(role)
     }
+    churn = [
+        c
+        for c in reading.table.matching(["commits", "comm"])
+        if reading.numbers.are_whole(c) and c not in chosen
+    ]
+    roles |= {"commits": churn[0]} if churn and reading.size else {}
     models, logits = _models(reading, roles, chosen, notes)
     kinds = _kinds(models, scores) | dict.fromkeys([] if scores else logits, "logit")
     ends = dict.fromkeys(models if is_ours else (), "high") | _risky_ends(risky, list(models))
@@ -269,7 +275,7 @@ def _kinds(models: dict[str, pd.DataFrame], declared: str | None) -> dict[str, s
 
 def _values(reading: Reading, role: str, column: int) -> Any:
     match role:
-        case "threshold":
+        case "threshold" | "commits":
             return _complete(reading, column)
         case "date":
             return reading.dates

@@ -55,7 +55,8 @@ def leaderboard(
 
         caption = (
             f"{label} on {len(values) - 1} test releases, by Scott-Knott group and median. W/T/L counts the "
-            f"releases that {first} wins, ties and loses against each rival. Verdicts count {unit}s."
+            f"releases that {first} wins, ties and loses against each rival. Verdicts count {unit}s. Where one "
+            "is open, only a true difference as large as the detectable one would usually have been found."
         )
         page.table(ranking, f"ranking_{measure}", caption)
         caption = f"{label} over the test releases, by Scott-Knott group. Within one the gaps are negligible."
@@ -77,5 +78,6 @@ def _ranking(table: pd.DataFrame, measure: str, technique: str) -> pd.DataFrame:
         mean=stats.means(table, measure)[measure],
         **{"W/T/L": counts[["win", "tie", "loss"]].astype(str).agg("/".join, axis=1)},
         p_adjusted=tests.p_adjusted,
+        detectable=tests.detectable.where(~tests.verdict.isin(["better", "worse", "equivalent"])),
         **{f"{technique} is": tests.verdict.replace({"too few projects to tell": "too few to tell"})},
     )

@@ -181,13 +181,16 @@ class Collector:
         self.min_per_class = min_per_class
         self.too_few = f"fewer than {min_per_class} modules of one class"
         self.splits = Splits([])
+        self.releases = [release for release in corpus if not release.sees_the_future]
+        self.skip({}, (r for r in corpus if r.sees_the_future), "its history was counted after the release")
 
     def skip(self, labels: Mapping[str, Any], releases: Iterable[Release], reason: str) -> None:
         self.splits.skips += [
             {**labels, "test_release": release.name, "reason": reason} for release in releases
         ]
 
-    def dated(self, releases: Iterable[Release]) -> list[Release]:
+    def dated(self) -> list[Release]:
+        releases = self.releases
         self.skip({}, [release for release in releases if release.date is None], "the release has no date")
         for release in releases:
             if release.row_dates is not None:

@@ -1,7 +1,7 @@
 """Splits without time buckets: across projects, across versions, and folds within a release."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import permutations
 from typing import Any
 
@@ -26,7 +26,8 @@ def _by_project(releases: Iterable[Release]) -> dict[str, list[Release]]:
     return dict(sorted(grouped.items()))
 
 
-def _usable(collector: Collector, releases: Sequence[Release]) -> list[Release]:
+def _usable(collector: Collector) -> list[Release]:
+    releases = collector.releases
     usable = [release for release in releases if has_enough([release], collector.min_per_class)]
     collector.skip({}, [r for r in releases if r not in usable], f"the release has {collector.too_few}")
     return usable
@@ -45,7 +46,7 @@ def herbold_method(corpus: Corpus, *, min_per_class: int = 5) -> Splits:
     collector = Collector(corpus, min_per_class)
     if reason := one_project(corpus):
         raise InputError(f"There is no split across projects: {reason}.")
-    releases = _usable(collector, corpus.releases)
+    releases = _usable(collector)
     for number, release in enumerate(releases, 1):
         others = [other for other in releases if other.project != release.project]
         collector.add(_labels("HerboldMethod", number), others, [release])
@@ -66,7 +67,7 @@ def cross_project(corpus: Corpus, *, min_per_class: int = 5) -> Splits:
     collector = Collector(corpus, min_per_class)
     if reason := one_project(corpus):
         raise InputError(f"There is no split across projects: {reason}.")
-    grouped = _by_project(_usable(collector, corpus.releases))
+    grouped = _by_project(_usable(collector))
     limits.enforce("SPLITS", len(corpus) * (len(grouped) - 1), "The number of splits")
     for number, (source, target) in enumerate(permutations(grouped, 2), 1):
         for release in grouped[source]:
@@ -123,7 +124,7 @@ def follow_up(corpus: Corpus, *, min_per_class: int = 5, labels: str = "known", 
 def _across_versions(corpus: Corpus, name: str, min_per_class: int, labels: str, ripe: float) -> Splits:
     collector = Collector(corpus, min_per_class, ripening := Ripening(corpus, labels, ripe))
     number = 0
-    for releases in _by_project(collector.dated(corpus)).values():
+    for releases in _by_project(collector.dated()).values():
         for release in releases:
             later = [other for other in releases if other.first_date > pd.Timestamp(release.date)]
             for other in later:
@@ -160,7 +161,7 @@ def k_fold(
     limits.enforce("SPLITS", len(corpus) * folds * repeats, "The number of splits")
     collector = Collector(corpus, max(min_per_class, folds))
     splits = collector.splits.splits
-    for release in _usable(collector, corpus.releases):
+    for release in _usable(collector):
         rng = _generator(release, seed)
         for repetition in range(1, repeats + 1):
             # Deal the shuffled clean modules round the folds, then the defective ones.
@@ -199,7 +200,7 @@ def bootstrap(corpus: Corpus, *, repeats: int = 100, seed: int = 0, min_per_clas
     limits.enforce("SPLITS", len(corpus) * repeats, "The number of splits")
     collector = Collector(corpus, max(min_per_class, 2))
     splits = collector.splits.splits
-    for release in _usable(collector, corpus.releases):
+    for release in _usable(collector):
         rng = _generator(release, seed)
         for repetition in range(1, repeats + 1):
             labels = _labels("bootstrap", len(splits) + 1, repetition=repetition)

@@ -80,7 +80,7 @@ def time_aware(
         raise InputError(f"windows must be whole numbers of buckets, 1 or more; got {windows!r}.")
 
     collector = Collector(corpus, min_per_class, ripening)
-    series = buckets(collector.dated(corpus), bucket, keep_empty=keep_empty)
+    series = buckets(collector.dated(), bucket, keep_empty=keep_empty)
     n = len(series)
     sizes = {name: [0] if name == "II" else windows or range(1, n + (name == "CC")) for name in names}
     per_boundary = {"pairwise": len(corpus), **dict.fromkeys(("within", "others"), len(corpus.projects))}.get(

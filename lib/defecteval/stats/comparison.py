@@ -20,6 +20,7 @@ from defecteval.stats.averages import (
 from defecteval.stats.inference import cliffs_delta, holm
 from defecteval.stats.intervals import estimate
 from defecteval.stats.pairing import require_column, require_same_data, require_shared_work
+from defecteval.stats.power import detectable
 
 LEVEL = 0.05
 MARGIN = 0.02
@@ -75,6 +76,7 @@ def compare(
         `p_adjusted`, Cliff's delta, and the `verdict`. That is "better" or "worse" if the adjusted p is below `level`;
         "equivalent" if the interval lies within the margin; and otherwise "unclear", or "too few projects to tell". A
         measure that one side has no value for is "undefined". `outcome` gives the verdict as a win, tie or loss.
+        `detectable` is the smallest true difference that would have been found in four cases of five.
 
     Examples
     --------
@@ -136,7 +138,7 @@ def _differences(
 
 
 def judged(table: pd.DataFrame, *, level: float = LEVEL, margin: float = MARGIN) -> pd.DataFrame:
-    """Add Holm's `p_adjusted`, the `verdict` and the `outcome` to a table of differences, by the rule of `compare`.
+    """Add Holm's `p_adjusted`, `verdict`, `outcome` and `detectable` to a table of differences, as `compare` does.
 
     Parameters
     ----------
@@ -165,6 +167,7 @@ def judged(table: pd.DataFrame, *, level: float = LEVEL, margin: float = MARGIN)
         outcome=np.select([cases["better"], cases["worse"]], ["win", "loss"], "tie"),
     )
     table.insert(table.columns.get_loc("p") + 1, "p_adjusted", adjusted)
+    table["detectable"] = detectable(table, level)
     return table
 
 

@@ -6,6 +6,7 @@ from typing import Any
 from defecteval import learners, treatments
 from defecteval.errors import InputError
 from defecteval.interface import BaseTechnique
+from defecteval.techniques.delay import DelayCorrected
 from defecteval.techniques.easc import EASC
 from defecteval.techniques.ensembles import Bellwether, Koshgoftaar08, Uchigaki12
 from defecteval.techniques.learner import as_technique
@@ -59,6 +60,9 @@ NAMED: dict[str, Callable[[], BaseTechnique]] = {
     "NaiveBayes": lambda: Technique([Impute(), treatments.Logarithm()], learners.NaiveBayes()),
     "Forest": LEARNERS["Forest"],
     "Boosting": _boosting,
+    "DelayCorrected": lambda: DelayCorrected(NAMED["Logistic"]()),
+    "Size": learners.Size,
+    "SizeChurn": learners.SizeChurn,
     "ManualDown": learners.ManualDown,
     "ManualUp": learners.ManualUp,
     "ONE": learners.ONE,
@@ -113,6 +117,7 @@ def technique(name: str, learner: Any = None) -> BaseTechnique:
             raise InputError(
                 f"{known_name(learner)} is no plain learner. Choose among {', '.join(LEARNERS)}."
             )
-        learner = LEARNERS[known_name(learner)]()
+        # DelayCorrected leaves the metrics on their own scale.
+        learner = (NAMED if name == "DelayCorrected" else LEARNERS)[known_name(learner)]()
     as_technique(learner)
     return type(made)(**made.get_params(deep=False) | {"learner": learner})

@@ -8,11 +8,11 @@ import numpy as np
 
 from defecteval.data.rows import Rows, Training
 from defecteval.errors import InputError
-from defecteval.learners import C45Classifier
+from defecteval.learners import C45Classifier, LogisticClassifier
 from defecteval.techniques.learner import Wrapper, as_technique, trained
 from defecteval.techniques.parts import parts
 from defecteval.techniques.scorers import Scorer
-from defecteval.treatments import Treatment
+from defecteval.treatments import Impute, Treatment
 from defecteval.treatments.resample import Resample
 
 KEPT_MODELS = 8  # per training set, for test releases that lead to the same treated data
@@ -85,7 +85,7 @@ class Technique(Wrapper):
             self._prepared[position] = (train, step, _checked(step.prepare(train), step, "prepare"))
         _, step, prepared = self._prepared[position]
         test = _narrowed_like(test, prepared)
-        adapt = step.adapt_for_trees if self._may_move_to_test_side(position) else step.adapt
+        adapt = step.adapt_test_side if self._may_move_to_test_side(position) else step.adapt
         match adapt(prepared, test.X):
             case (treated, X):
                 treated = _checked(treated, step, "adapt")
@@ -102,11 +102,15 @@ class Technique(Wrapper):
         return treated, test.replace(X=X, metrics=treated.metrics)
 
     def _may_move_to_test_side(self, position: int) -> bool:
-        """C4.5 is indifferent to each metric's origin and unit, so a last step that only shifts or scales the
-        training data may do the reverse to the test data, and one tree serves every test. A subclass may do more."""
+        """C4.5 and standardised logistic regression are indifferent to each metric's origin and unit. So a last step
+        that only shifts or scales the training data may do the reverse to the test data, and one model serves every
+        test. A subclass may do more."""
         is_last = position == len(self._steps) - 1
-        offers = "adapt_for_trees" in vars(type(self._steps[position]))
-        return is_last and offers and type(self.learner) is C45Classifier
+        offers = "adapt_test_side" in vars(type(self._steps[position]))
+        learner = self.learner
+        if type(learner) is Technique and type(learner.treatment) is Impute:
+            learner = learner.learner
+        return is_last and offers and type(learner) in (C45Classifier, LogisticClassifier)
 
     def _model(self, train: Training) -> Any:
         same_rows = [(old, model) for old, model in self._models if _same_rows(old, train)]

@@ -28,7 +28,7 @@ class CamargoCruz09(Treatment):
         logs = log1p(test)
         return train.replace(X=train.X + self._shift(logs)), logs
 
-    def adapt_for_trees(self, train: Training, test: np.ndarray) -> tuple[Training, np.ndarray]:
+    def adapt_test_side(self, train: Training, test: np.ndarray) -> tuple[Training, np.ndarray]:
         logs = log1p(test)
         return train, logs - self._shift(logs)
 

@@ -15,7 +15,10 @@ def checksum(*arrays: np.ndarray) -> bytes:
     total = hashlib.sha256()
     for array in arrays:
         total.update(f"{array.shape}{array.dtype}".encode())
-        total.update(np.ascontiguousarray(array).view(np.uint8).data)
+        if array.dtype == object:  # its bytes are addresses
+            total.update(repr(array.tolist()).encode())
+        else:
+            total.update(np.ascontiguousarray(array).view(np.uint8).data)
     return total.digest()
 
 

@@ -39,7 +39,7 @@ class Watanabe08(Treatment):
             return train, self._scaled(test)
         return train.replace(X=train.X * means(test) / np.where(self.means_ == 0, np.nan, self.means_)), test
 
-    def adapt_for_trees(self, train: Training, test: np.ndarray) -> tuple[Training, np.ndarray]:
+    def adapt_test_side(self, train: Training, test: np.ndarray) -> tuple[Training, np.ndarray]:
         if self.scale != "training" or (factors := means(test) * self.means_).min() < 0:
             return self.adapt(train, test)
         # No cut can use a metric that scaling would wipe out, so each set of those needs its own tree.
