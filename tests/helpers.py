@@ -49,7 +49,8 @@ def cli(*arguments, cwd=None, check=True):
 
 def write_notebook(home, name, parameters, *cells):
     """A notebook in the paper at `home`, which this makes a paper if it is none yet."""
-    (home / "notebooks" / "studies").mkdir(parents=True, exist_ok=True)
+    (home / "notebooks").mkdir(parents=True, exist_ok=True)
+    (home / "paper.toml").touch()
     first = nbformat.v4.new_code_cell(parameters, metadata={"tags": ["parameters"]})
     notebook = nbformat.v4.new_notebook(cells=[first, *map(nbformat.v4.new_code_cell, cells)])
     nbformat.write(notebook, home / "notebooks" / f"{name}.ipynb")

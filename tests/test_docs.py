@@ -2,6 +2,9 @@
 
 import re
 import shlex
+import shutil
+import subprocess
+import sys
 
 import matplotlib.pyplot as plt
 import pytest
@@ -37,6 +40,19 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
             for line in code.splitlines():
                 cli(*shlex.split(line)[1:], cwd=tmp_path)
     plt.close("all")
+
+
+@pytest.mark.parametrize(("language", "program"), [("py", sys.executable), ("r", "Rscript")])
+def test_the_manual_s_scripts_score_exported_tasks(language, program, tmp_path, small):
+    if not shutil.which(program):
+        pytest.skip(f"{program} is not installed")
+    page, splits = (ROOT / "docs" / "benchmarks.md").read_text("utf-8"), de.splits.herbold_method(small)
+    (tmp_path / "fit").write_text(re.search(rf"```{language}\n(.*?)```", page, re.S)[1])
+    de.export(splits, tmp_path / "tasks")
+    subprocess.run([program, "fit"], cwd=tmp_path, check=True)
+    twin = de.learners.NaiveBayes() if language == "py" else de.learners.LogisticClassifier(C=None)
+    expected = de.evaluate(splits, {"twin": twin}).auc.tolist()
+    assert de.measure(de.read_scores(tmp_path / "tasks")).auc.tolist() == pytest.approx(expected, abs=1e-3)
 
 
 def test_the_audit_s_answers_in_the_manual_are_those_it_gives(tmp_path, monkeypatch):

@@ -34,6 +34,7 @@ LAYERS = [
     "techniques",
     "stats",
     "experiment",
+    "entering",
     "plots",
     "report",
     "auditing",

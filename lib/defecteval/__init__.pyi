@@ -15,6 +15,8 @@ from .data import Release as Release
 from .data.simulated import simulate as simulate
 from .data.simulated import simulate_commits as simulate_commits
 from .entering.benchmark import benchmark as benchmark
+from .entering.exchange import export as export
+from .entering.exchange import read_scores as read_scores
 from .errors import CannotApply as CannotApply
 from .errors import DataUnavailable as DataUnavailable
 from .errors import DefectevalError as DefectevalError
@@ -35,6 +37,7 @@ from .reading.reader import read_release as read_release
 from .report.leaderboard import leaderboard as leaderboard
 from .report.page import answer_here as answer_here
 from .report.page import figure as figure
+from .report.page import saved_to as saved_to
 from .report.page import say as say
 from .report.page import table as table
 from .report.scorecard import Scorecard as Scorecard

@@ -11,9 +11,15 @@ class DefectevalError(Exception):
 class InputError(DefectevalError, ValueError):
     """A file or an argument cannot be used as given."""
 
+    def _render_traceback_(self) -> list[str]:
+        """Jupyter shows this in place of the library's frames, which would not help."""
+        return [f"{type(self).__name__}: {self}"]
+
 
 class DataUnavailable(DefectevalError):
     """A public corpus is neither on this machine nor downloadable."""
+
+    _render_traceback_ = InputError._render_traceback_
 
 
 class CannotApply(DefectevalError):
@@ -35,7 +41,7 @@ def needs_extra(name: str) -> Iterator[None]:
         yield
     except ImportError as error:
         raise DefectevalError(
-            f"This needs {error.name}. In the checkout, run: pip install '.[{name}]'"
+            f"This needs {error.name}. Install defecteval again with the extra [{name}], as in: pip install '.[{name}]'"
         ) from error
 
 

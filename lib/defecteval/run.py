@@ -5,6 +5,7 @@ import os
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+ROOT = "paper.toml"  # marks the folder of a paper
 FINDING = "finding.txt"
 SCORECARD = "scorecard.csv"
 SCORECARD_COLUMNS = ["source", "item", "published", "ours", "tolerance", "verdict", "note", "kind"]
@@ -25,7 +26,7 @@ def paper_home() -> Path:
     """The folder that holds the paper's notebooks/: around the working folder, or else the installed copy."""
     package = Path(__file__).parent
     around = [Path.cwd(), *Path.cwd().parents, package / "bundled", package.parents[1]]
-    return next((folder for folder in around if (folder / "notebooks" / "studies").is_dir()), Path.cwd())
+    return next((folder for folder in around if (folder / ROOT).is_file()), Path.cwd())
 
 
 def current() -> Run:

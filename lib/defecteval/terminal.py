@@ -9,7 +9,10 @@ from tqdm import tqdm
 
 def _stream() -> TextIO:
     # Under the runner sys.stderr is the notebook, and sys.__stdout__ the terminal.
-    return (sys.__stdout__ if "DEFECTEVAL_RUN" in os.environ else None) or sys.stderr
+    if "DEFECTEVAL_RUN" in os.environ and sys.__stdout__:
+        return sys.__stdout__
+    # Jupyter paints its stderr pink, even once a bar is gone.
+    return sys.stdout if "ipykernel" in type(sys.stdout).__module__ else sys.stderr
 
 
 def notice(message: str) -> None:

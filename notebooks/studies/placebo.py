@@ -42,6 +42,21 @@ def under_each_dating(
     return table[["measure", "technique", "dating", "mean", "sd"]]
 
 
+def true_ages(corpus: de.Corpus, shuffles: int, seed: int, bucket: str, gap: int) -> pd.DataFrame:
+    """Under each dating, the mean years that really lie between a training module and its test release."""
+    rng, real = np.random.default_rng(seed), {release.name: release.date for release in corpus}
+
+    def years_apart(split: de.splits.Split) -> float:
+        days = [[abs(real[test.name] - real[each.name]).days for each in split.train] for test in split.test]
+        return np.average(days, axis=1, weights=list(map(len, split.train))).mean() / 365.25
+
+    ages = []
+    for dated in [corpus, *(shuffled(corpus, rng) for _ in range(shuffles))]:
+        pairs = {(s.train, s.test): s for s in de.splits.time_aware(dated, "II", bucket=bucket, gap=gap)}
+        ages.append(np.mean(list(map(years_apart, pairs.values()))))
+    return pd.DataFrame({"years": ages})
+
+
 def p_value(by_dating: pd.Series) -> float:
     """The share of datings, the real one included, that lie at least as far from the median as the real one."""
     distance = (by_dating - by_dating.median()).abs().round(12)

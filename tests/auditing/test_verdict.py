@@ -97,3 +97,19 @@ def test_the_page_says_what_it_found_and_what_it_leaves_out(tmp_path):
         "in one of its runs (seed 7, fold" in page and f"It draws 4 of the {len(audit.kinds)} models" in page
     )
     assert page.partition("The first 60 of")[2].count(">true<") == 21
+
+
+def test_the_audit_sets_a_model_against_size_and_churn_and_bounds_what_is_open():
+    rng = np.random.default_rng(0)
+    size, commits = rng.integers(1, 900, 3000), rng.poisson(rng.gamma(0.5, 4, 3000))
+    y = rng.random(3000) < np.sqrt(size) * (commits + 1) / 400
+    by_size = np.sqrt(size) / 130 + 0.03 * rng.random(3000)
+    file = pd.DataFrame({"bug": y, "loc": size, "commits": commits, "prob": by_size})
+    found = de.audit(file).to_dict()
+    tests = pd.DataFrame(found["against_size"]).set_index(["against", "measure"])
+    assert list(found["models"]) == ["prob"] and tests.verdict["SizeChurn", "auc"] == "worse"
+    assert found["baselines"]["SizeChurn"]["auc"] == pytest.approx(
+        de.metrics.auc(y, size * (commits + 1) ** 2)
+    )
+    assert found["models"]["prob"]["brier"] == pytest.approx(np.mean((by_size - y) ** 2))
+    assert "may well be missed" in found["answers"]["size"]["reasons"]

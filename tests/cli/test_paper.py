@@ -8,7 +8,8 @@ from helpers import ROOT, cli
 
 
 def test_a_new_notebook_runs_at_once_and_joins_the_paper(tmp_path):
-    (tmp_path / "notebooks" / "studies").mkdir(parents=True)
+    (tmp_path / "notebooks").mkdir()
+    (tmp_path / "paper.toml").touch()
     cli("new", "my idea", cwd=tmp_path)
     cli("paper", cwd=tmp_path)
     figures = tmp_path / "figures" / "my_idea"

@@ -112,7 +112,13 @@ def test_a_design_past_the_limits_is_refused_before_any_work(small, monkeypatch)
         }
     )
     with pytest.raises(de.InputError, match="longer buckets.*DEFECTEVAL_MAX_EVALUATIONS"):
-        de.splits.time_aware(de.load_corpus(commits), de.splits.CONFIGURATIONS, bucket="1M", projects="mixed")
+        de.splits.time_aware(
+            de.load_corpus(commits),
+            de.splits.CONFIGURATIONS,
+            bucket="1M",
+            projects="mixed",
+            labels="hindsight",
+        )
     monkeypatch.setenv("DEFECTEVAL_MAX_SCORES", "1000")
     with pytest.raises(de.InputError, match="DEFECTEVAL_MAX_SCORES"):
         de.evaluate(de.splits.time_aware(small), named())

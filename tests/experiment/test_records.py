@@ -86,7 +86,8 @@ def test_a_damaged_record_is_rewritten(experiment, tmp_path):
 
 def test_outside_the_runner_nothing_of_the_paper_is_touched(experiment, tmp_path, monkeypatch):
     monkeypatch.delenv("DEFECTEVAL_RUN")
-    (tmp_path / "notebooks" / "studies").mkdir(parents=True)
+    (tmp_path / "notebooks").mkdir()
+    (tmp_path / "paper.toml").touch()
     monkeypatch.chdir(tmp_path / "notebooks")
     de.recorded("study", experiment, gap=1)
     assert [path.relative_to(tmp_path).as_posix() for path in tmp_path.rglob("*.parquet")] == [

@@ -110,7 +110,7 @@ def test_verify_fails_when_a_record_disagrees(home):
 
 def test_without_the_data_the_real_paper_is_rebuilt_from_results(tmp_path, monkeypatch):
     monkeypatch.delenv("DEFECTEVAL_DATA", raising=False)
-    lines = cli("paper", "01_data", "--out", tmp_path / "out", cwd=ROOT).stdout.splitlines()
+    lines = cli("paper", "01_data_and_splits", "--out", tmp_path / "out", cwd=ROOT).stdout.splitlines()
     assert all("cannot be reached" in line and "results/" in line for line in (lines[0], lines[-1]))
     for table in (ROOT / "figures" / "10_data_and_splits").glob("*.csv"):
         assert (

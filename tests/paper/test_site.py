@@ -59,7 +59,7 @@ def test_a_page_of_the_users_is_never_replaced(tmp_path):
     write_notebook(tmp_path, "01_first", "")
     (tmp_path / "site").mkdir()
     (tmp_path / "site" / "index.html").write_text("mine")
-    assert "not a page of this site" in cli("html", cwd=tmp_path, check=False).stderr
+    assert "was not written by this command" in cli("html", cwd=tmp_path, check=False).stderr
     assert [path.read_text() for path in (tmp_path / "site").iterdir()] == ["mine"]
 
 
@@ -135,5 +135,5 @@ def test_the_pdf_draws_the_saved_figures_as_vectors(tmp_path):
 
 def test_the_reference_has_names_that_two_packages_share_and_the_reader_s_options(site):
     page = (site / "api.html").read_text("utf-8")
-    for name in ("measure", "metrics.measure", "data.Options", "data.Rows.take"):
+    for name in ("measure", "metrics.measure", "reading.Options", "data.Rows.take"):
         assert f'id="defecteval.{name}"' in page

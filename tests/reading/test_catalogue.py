@@ -1,4 +1,6 @@
+import pandas as pd
 import pytest
+from helpers import ROOT
 
 import defecteval as de
 
@@ -32,3 +34,28 @@ def test_the_simulated_corpus_is_seeded_and_labelled():
     ]
     assert checksums[0] == checksums[1] != checksums[2]
     assert all("simulated" in release.name for release in de.load_corpus("simulated"))
+
+
+def test_the_apache_corpus_has_the_reference_s_counts_and_dates(public):
+    corpus = public("apache")
+    expected = pd.read_csv(
+        ROOT / "tests" / "reference" / "apache_counts.csv", dtype={"version": str}, parse_dates=["date"]
+    )
+    assert len(corpus.table().merge(expected)) == len(corpus) == 395
+    assert len(corpus.metrics) == 45 and corpus.metrics[-1] == "commits" and "NA" in corpus.metrics
+    chosen = de.benchmark("apache").corpus.table()
+    assert (len(chosen), chosen.project.nunique(), chosen.modules.sum()) == (119, 32, 49_815)
+
+
+def test_a_history_that_sees_the_future_is_in_no_split(public):
+    jira = public("jira")
+    for scheme in (
+        de.splits.time_aware,
+        de.splits.herbold_method,
+        de.splits.next_version,
+        de.splits.bootstrap,
+    ):
+        splits = scheme(jira)
+        assert "activemq-5.2.0" not in {each.name for split in splits for each in (*split.train, *split.test)}
+        assert "activemq-5.2.0" in set(splits.skipped.test_release)
+    assert de.splits.herbold_method(jira.with_metrics(["CountLineCode"])).skipped.empty

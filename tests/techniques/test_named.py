@@ -180,7 +180,10 @@ def test_a_technique_gets_sizes_projects_releases_and_dates_but_no_path_to_a_tes
 
 def test_the_learner_of_a_named_technique_can_be_replaced():
     swapped = de.technique("ma12", learner="logistic")
-    assert (type(swapped.steps[0]).__name__, type(swapped.learner.learner)) == ("Ma12", de.learners.Logistic)
+    assert (type(swapped.steps[0]).__name__, type(swapped.learner.learner)) == (
+        "Ma12",
+        de.learners.LogisticClassifier,
+    )
     assert repr(de.technique("ma12 + logistic")) == repr(swapped)
     with pytest.raises(de.InputError, match="no learner"):
         de.technique("ONE", learner=GaussianNB())

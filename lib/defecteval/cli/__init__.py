@@ -7,7 +7,7 @@ import warnings
 
 import typer
 
-from defecteval.cli import data, paper, rank
+from defecteval.cli import data, entering, paper, rank
 from defecteval.errors import DefectevalError
 
 app = typer.Typer(
@@ -23,9 +23,12 @@ for command in (
     paper.html,
     paper.pdf,
     paper.new,
+    paper.init,
     data.describe,
     data.evaluate,
     data.audit,
+    entering.benchmark,
+    entering.export,
     rank.rank,
 ):
     app.command()(command)

@@ -9,18 +9,20 @@ from typer import Argument, Option
 
 import defecteval as de
 from defecteval import files, outputs
-from defecteval.cli.options import Bucket, Json, Overwrite, Scheduler, listed, with_reader_options
+from defecteval.cli.options import (
+    SCHEMES,
+    Bucket,
+    Configuration,
+    Gap,
+    Json,
+    Overwrite,
+    Projects,
+    Scheduler,
+    listed,
+    split,
+    with_reader_options,
+)
 from defecteval.errors import InputError
-
-SCHEMES = {
-    "time-aware": "time_aware",
-    "herbold": "herbold_method",
-    "cross-project": "cross_project",
-    "next-version": "next_version",
-    "follow-up": "follow_up",
-    "k-fold": "k_fold",
-    "bootstrap": "bootstrap",
-}
 
 
 @with_reader_options
@@ -85,18 +87,10 @@ def evaluate(
         list[str] | None, Option("--measure", "-m", help="Such as auc,popt; by default f1, auc, mcc and g.")
     ] = None,
     splits: Annotated[str, Option(help=f"One of {', '.join(SCHEMES)}.")] = "time-aware",
-    configuration: Annotated[
-        list[str] | None,
-        Option(help="Among CC, IC, CI and II; by default all, and for commits IC on the next bucket."),
-    ] = None,
+    configuration: Configuration = None,
     bucket: Bucket = "6M",
-    gap: Annotated[
-        int | None, Option(help="Buckets left out before testing.  [default: 1; for commits 0]")
-    ] = None,
-    projects: Annotated[
-        str | None,
-        Option(help="strict, others, mixed, pairwise or within.  [default: strict; for commits within]"),
-    ] = None,
+    gap: Gap = None,
+    projects: Projects = None,
     labels: Annotated[
         str, Option(help="Train on the labels as known at the time, or in hindsight.")
     ] = "known",
@@ -122,8 +116,6 @@ def evaluate(
     from defecteval.errors import few
     from defecteval.report.tables import to_text
 
-    if splits not in SCHEMES:
-        raise InputError(f"--splits must be one of {', '.join(SCHEMES)}; got {splits!r}.")
     if keep_scores and keep_scores.resolve() == out.resolve():
         raise InputError("--out and --keep-scores must be different files.")
     targets = [path for path in (out, keep_scores) if path]
@@ -143,8 +135,6 @@ def evaluate(
         "projects": projects,
         "labels": labels,
     }
-    own: dict[str, Any] = {"time-aware": timing, "herbold": {}, "cross-project": {}}
-    options = own.get(splits, {"seed": seed} if splits in ("k-fold", "bootstrap") else {"labels": labels})
     with files.watching() as inputs:
         releases = de.load_corpus(corpus, **reading)
     for path in targets:
@@ -157,14 +147,14 @@ def evaluate(
     }.items():
         if found := dict.fromkeys(r.details[role] for r in releases if r.details.get(role)):
             print(f"{words} {few(found)}.")
-    chosen = getattr(de.splits, SCHEMES[splits])(releases, min_per_class=min_per_class, **options)
+    chosen = split(releases, splits, min_per_class=min_per_class, seed=seed, **timing)
     print(f"{chosen.headline()}.")
     if len(chosen) and (releases.is_commits or any(release.known is not None for release in releases)):
         kinds = set(de.splits.leaks(chosen).labels)
         print(f"The training labels are {kinds.pop() if len(kinds) == 1 else 'hindsight'}.")
     n_runs = len(techniques) * seeds
-    format_of(out, n_runs * sum(len(split.test) for split in chosen))
-    options = {"seed": seed, "seeds": seeds, "scheduler": scheduler}
+    format_of(out, n_runs * sum(len(each.test) for each in chosen))
+    options: dict[str, Any] = {"seed": seed, "seeds": seeds, "scheduler": scheduler}
     if keep_scores:
         distinct = {(s.train, release, id(s.test_rows)): s.test_rows for s in chosen for release in s.test}
         format_of(

@@ -8,10 +8,31 @@ from typing import Annotated, Any
 
 from typer import Option
 
+import defecteval as de
+from defecteval.errors import InputError
+
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace files that exist.")]
 Json = Annotated[bool, Option("--json", help="Print the numbers as JSON.")]
 Scheduler = Annotated[str | None, Option(help="The address of a Dask scheduler to run the experiments on.")]
 Bucket = Annotated[str, Option(help="The length of a time bucket, such as 90D, 6M or 1Y.")]
+Configuration = Annotated[
+    list[str] | None,
+    Option(help="Among CC, IC, CI and II; by default all, and for commits IC on the next bucket."),
+]
+Gap = Annotated[int | None, Option(help="Buckets left out before testing.  [default: 1; for commits 0]")]
+Projects = Annotated[
+    str | None,
+    Option(help="strict, others, mixed, pairwise or within.  [default: strict; for commits within]"),
+]
+SCHEMES = {
+    "time-aware": "time_aware",
+    "herbold": "herbold_method",
+    "cross-project": "cross_project",
+    "next-version": "next_version",
+    "follow-up": "follow_up",
+    "k-fold": "k_fold",
+    "bootstrap": "bootstrap",
+}
 
 _READER = {
     "label": "The column with the truth.",
@@ -33,6 +54,16 @@ _READER = {
 def listed(values: list[str] | None) -> list[str]:
     """Values given one by one, separated by commas, or both. One that holds a comma stands in double quotes."""
     return [part.strip() for row in csv.reader(values or []) for part in row if part.strip()]
+
+
+def split(corpus: Any, scheme: str, **options: Any) -> Any:
+    """The scheme's splits, with those of the options that it has."""
+    if scheme not in SCHEMES:
+        raise InputError(f"--splits must be one of {', '.join(SCHEMES)}; got {scheme!r}.")
+    make = getattr(de.splits, SCHEMES[scheme])
+    return make(
+        corpus, **{name: options[name] for name in inspect.signature(make).parameters.keys() & options}
+    )
 
 
 def with_reader_options(command: Callable[..., None]) -> Callable[..., None]:

@@ -72,3 +72,11 @@ def new(name: Annotated[str, Argument(help="The notebook's name.")]) -> None:
 
     path = shlex.quote(files.shown(new_notebook(name)))
     print(f"Wrote {path}. Edit it in JupyterLab, or run it as it is: defecteval paper {path}")
+
+
+def init(folder: Annotated[Path, Argument(help="Where to put it.")]) -> None:
+    """Start a paper of your own: an article, one notebook and a Makefile."""
+    from defecteval.paper.fork import new_paper
+
+    new_paper(folder)
+    print(f"Wrote a paper. Build it with: cd {shlex.quote(str(folder))} && defecteval paper")

@@ -1,5 +1,6 @@
 """One look for every figure, and one colour for each technique."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -113,10 +114,23 @@ def panels(
     import matplotlib.pyplot as plt
     import seaborn as sns
 
+    own = {name: plt.rcParams[name] for name in _changed_settings()}
     sns.set_theme("paper", "ticks", _SPARE, rc=SETTINGS)
+    plt.rcParams.update(own)
     width = width or (COLUMN if columns == 1 else PAGE)
     height = height or rows * min(2.9, 0.35 + width / columns * 0.8)
     return plt.subplots(rows, columns, figsize=(width, height), layout="constrained", **options)
+
+
+def _changed_settings() -> list[Any]:
+    """What the user has set in `rcParams`. Their `font.size` includes the sizes that follow from it."""
+    from matplotlib import rcParams, rcParamsDefault
+
+    names = [name for name in rcParamsDefault if not name.startswith(("backend", "interactive"))]
+    changed = [name for name in names if rcParams[name] != rcParamsDefault[name]]
+    return changed + [
+        name for name in names if "font.size" in changed and re.search("(label|title|font)size$", name)
+    ]
 
 
 def axes_or_new(ax: Axes | None, **size: Any) -> Axes:

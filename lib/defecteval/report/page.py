@@ -1,6 +1,7 @@
 """What a notebook shows its reader. Figures and tables are also saved, to figures/<notebook>/."""
 
 import base64
+import os
 import re
 from html import escape
 from pathlib import Path
@@ -47,7 +48,7 @@ def _show(content: dict[str, str], place: str | None = None, **metadata: Any) ->
 
 
 def answer_here() -> None:
-    """Reserve this place, at the top of a notebook, for its finding and its lead figure. Later cells compute them."""
+    """Reserve this place, at the top of a notebook, for its finding and its lead figure or table."""
     for place in ("finding", "figure", "caption") if get_ipython() else ():
         _places[place] = display(_html("", ""), raw=True, display_id=True)
 
@@ -83,6 +84,7 @@ def table(
     *,
     digits: int = 3,
     bold: pd.DataFrame | None = None,
+    lead: bool = False,
 ) -> None:
     """Show a table, and save it as CSV and LaTeX.
 
@@ -98,6 +100,8 @@ def table(
         After the decimal point.
     bold : DataFrame, optional
         A table of the same shape, true where a cell is to be bold.
+    lead : bool, default=False
+        Whether it goes to the top of the notebook, to the place that `answer_here` reserved.
     """
     frame = pd.DataFrame(frame)
     files.write(output_path(f"{name}.csv"), tables.to_csv(frame))
@@ -105,7 +109,7 @@ def table(
     content = _html(
         tables.to_html(frame, caption, digits, bold), f"{caption}\n{tables.to_text(frame, digits)}"
     )
-    _show(content, files=_saved(name, "csv", "tex"))
+    _show(content, "figure" if lead else None, files=_saved(name, "csv", "tex"))
 
 
 def figure(drawing: Any, name: str, caption: str, *, lead: bool = False) -> None:
@@ -133,3 +137,10 @@ def figure(drawing: Any, name: str, caption: str, *, lead: bool = False) -> None
     size: dict[str, Any] = {"image/png": {"width": round(drawn.get_figwidth() * 120)}}
     _show(picture, "figure" if lead else None, files=_saved(name, "pdf", "png"), **size)
     _show(_html(f"<p><i>{escape(caption)}</i></p>", caption), "caption" if lead else None)
+
+
+def saved_to() -> str:
+    """Where this notebook's tables and figures are saved, from the folder of its paper or its run."""
+    context = run.current()
+    interactive = "" if "DEFECTEVAL_RUN" in os.environ else "runs/interactive/"
+    return f"{interactive}figures/{context.notebook}"

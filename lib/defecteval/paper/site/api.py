@@ -5,8 +5,19 @@ from typing import Any
 
 import defecteval as de
 
-PACKAGES = ["data", "reading", "splits", "treatments", "techniques", "learners", "metrics", "stats", "plots"]
-INTERNAL = ["is_compiled", "reweighted"]  # methods that only other modules of the library call
+PACKAGES = [
+    "data",
+    "reading",
+    "splits",
+    "treatments",
+    "techniques",
+    "learners",
+    "metrics",
+    "stats",
+    "plots",
+    "entering",
+]
+INTERNAL = ["is_compiled", "reweighted", "store"]  # methods that only other modules of the library call
 
 
 def page() -> str:

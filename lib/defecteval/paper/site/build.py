@@ -14,8 +14,27 @@ from defecteval.paper.site import api, pages
 
 HERE = Path(__file__).parent
 MANUAL = {
-    "Look it up": ["glossary", "techniques", "measures", "methods", "data", "differences", "references"],
-    "Your own work": ["running", "own-data", "own-commits", "own-technique", "own-predictions", "api"],
+    "Look it up": [
+        "glossary",
+        "techniques",
+        "measures",
+        "methods",
+        "data",
+        "protocol",
+        "differences",
+        "references",
+    ],
+    "Your own work": [
+        "team-lead",
+        "running",
+        "own-data",
+        "own-commits",
+        "own-technique",
+        "own-predictions",
+        "benchmarks",
+        "own-paper",
+        "api",
+    ],
     "The software": ["performance", "architecture"],
 }
 
@@ -36,7 +55,10 @@ def build_site(paper: Path, out: Path) -> Path:
         source, built, warnings = Path(name, "source"), Path(name, "site"), io.StringIO()
         _gather(paper, source)
         nocolor()
-        Sphinx(source, HERE, built, Path(name, "trees"), "html", status=None, warning=warnings).build()
+        index = paper / "notebooks" / f"{layout.INDEX}.ipynb"
+        is_ours = (run.paper_home() / "docs" / "glossary.md").exists() or not index.exists()
+        title = {} if is_ours else {"html_title": Notebook(index).title}
+        Sphinx(source, HERE, built, Path(name, "trees"), "html", title, status=None, warning=warnings).build()
         if not (built / "index.html").exists():
             raise DefectevalError(f"Sphinx could not build the site. {warnings.getvalue()}")
         print(warnings.getvalue().replace(f"{source}/", ""), end="")
