@@ -11,7 +11,7 @@ export DEFECTEVAL_DATA ?= $(abspath ../shared/data)
 endif
 
 .DEFAULT_GOAL := help
-.PHONY: help env paper verify html pdf test lint lab seal bench clean
+.PHONY: help env paper verify html pdf test lint lab seal benchmarks bench clean
 .NOTPARALLEL:
 
 help: ## List these targets
@@ -62,10 +62,13 @@ lint: .venv/with-dev ## Run ruff on all code and mypy on lib/
 	@$(BIN)/python -m mypy
 
 lab: .venv/with-lab ## Open the notebooks in JupyterLab
-	@PATH="$(abspath $(BIN)):$$PATH" $(BIN)/python -m jupyterlab notebooks
+	@PATH="$(abspath $(BIN)):$$PATH" $(BIN)/python -m jupyterlab --ServerApp.root_dir=. --LabApp.default_url=/lab/tree/notebooks
 
 seal: .venv/ready ## Vouch that the numbered notebooks read no file of yours, so that unchanged ones are skipped
 	@$(BIN)/python -c 'import pathlib, defecteval.paper.stamps as stamps; stamps.write_seals(pathlib.Path("notebooks"))'
+
+benchmarks: .venv/ready ## Store the field's results of the four benchmarks in the package
+	@$(BIN)/python -c 'import defecteval as de; [de.benchmark(name).store() for name in de.entering.benchmark.DESIGNS]'
 
 bench: .venv/ready ## Time each feature beside its peer (ONLY=name picks one)
 	@$(BIN)/python benchmarks/run.py $(ONLY)

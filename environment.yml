@@ -43,5 +43,5 @@ dependencies:
   - statsmodels>=0.14.2
   - threadpoolctl>=3.5
   - tqdm>=4.66
-  - typer>=0.17
+  - typer>=0.19
   - typst-py>=0.14

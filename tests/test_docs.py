@@ -1,5 +1,6 @@
 """The docs' code runs, and their claims are the product's."""
 
+import json
 import re
 import shlex
 import shutil
@@ -68,11 +69,26 @@ def test_links_lead_somewhere(page):
     for file, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", page.read_text("utf-8")):
         target = page.parent / file if file else page
         assert target.exists(), file
-        if anchor:
+        if anchor and f'<a id="{anchor}">' not in target.read_text("utf-8"):
             assert anchor in [
                 heading.lower().replace(" ", "-").replace('"', "")
                 for heading in re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8"))
             ]
+
+
+@pytest.mark.parametrize(
+    "page", [*PAGES, *(ROOT / "notebooks").glob("[0-9]*.ipynb")], ids=lambda page: page.name
+)
+def test_each_citation_has_an_entry(page):
+    text = page.read_text("utf-8")
+    if page.suffix == ".ipynb":
+        text = " ".join("".join(cell["source"]) for cell in json.loads(text)["cells"])
+    entries = set(re.findall(r'<a id="([\w-]+)">', (ROOT / "docs" / "references.md").read_text("utf-8")))
+    authors = r"[A-Z][\w-]+(?:(?:,| and) [A-Z][\w-]+)*(?: et al\.)?"
+    for names, year in re.findall(rf"({authors})(?: \(|, )((?:19|20)\d\d)[);,]", " ".join(text.split())):
+        keys = {f"{name}{year}" for name in re.findall(r"[\w-]+", names.lower().replace("š", "s"))}
+        assert keys & entries or page.name == "references.md", f"{names} ({year})"
+    assert set(re.findall(r"references\.md#([\w-]+)", text)) <= entries
 
 
 def test_the_table_of_measures_is_the_librarys():

@@ -72,7 +72,9 @@ def contents() -> str:
 
 
 def references() -> str:
-    """The entries of docs/references.md."""
-    page = run.current().records.parent / "docs" / "references.md"
-    lines = page.read_text("utf-8").splitlines() if page.exists() else []
-    return "\n".join(line for line in lines if line.startswith("- "))
+    """The entries of docs/references.md that the article links to."""
+    home = run.current().records.parent
+    article = (home / "notebooks" / f"{layout.INDEX}.ipynb").read_text("utf-8")
+    cited = tuple(f'- <a id="{key}">' for key in re.findall(r"references\.md#([\w-]+)", article))
+    entries = (home / "docs" / "references.md").read_text("utf-8").splitlines()
+    return "\n".join(entry for entry in entries if entry.startswith(cited))

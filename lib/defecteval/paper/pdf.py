@@ -1,6 +1,7 @@
 """The index, without its code, as a PDF: pandoc turns it into Typst, which needs no TeX."""
 
 import base64
+import re
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -31,7 +32,13 @@ def build_pdf(paper: Path) -> Path:
     Outputs(folder, "pdf").require_free([] if is_ours else [target])
     with tempfile.TemporaryDirectory() as name:
         markdown = "\n\n".join(_blocks(nbformat.read(index, as_version=4), paper / "figures", Path(name)))
-        body = pypandoc.convert_text(markdown, "typst", "gfm+tex_math_dollars+attributes+smart")
+        # A citation leads to its entry in the article's own list.
+        markdown = re.sub(
+            r'<a id="([\w-]+)"></a>', r"[]{#\1}", markdown.replace("../docs/references.md#", "#")
+        )
+        body = pypandoc.convert_text(
+            markdown, "typst", "gfm+tex_math_dollars+attributes+bracketed_spans+smart"
+        )
         source = Path(name, "paper.typ")
         template = (layout.TEMPLATES / "paper.typ").read_text("utf-8")
         source.write_text(f'#set document(keywords: "{SIGNATURE}")\n{template}{body}', "utf-8")

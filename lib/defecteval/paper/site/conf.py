@@ -1,5 +1,6 @@
 """Sphinx's settings for the site."""
 
+from pathlib import Path
 from typing import Any
 
 project = html_title = "defecteval"
@@ -25,11 +26,14 @@ add_module_names = False
 html_theme = "sphinx_book_theme"
 html_theme_options: dict[str, Any] = {
     "navbar_persistent": [],
+    "article_header_end": [],  # with the switch to a dark mode
+    "secondary_sidebar_items": [],  # on a phone the page's contents would lie over the text
     "use_download_button": False,
     "use_fullscreen_button": False,
     "footer_content_items": [],
 }
 html_context = {"default_mode": "light"}  # the figures are drawn on white
+html_search_scorer = str(Path(__file__).with_name("scorer.js"))
 html_static_path = ["static"]
 html_css_files = ["site.css"]
 html_copy_source = html_show_copyright = html_use_index = html_domain_indices = False

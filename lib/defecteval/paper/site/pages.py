@@ -27,6 +27,8 @@ class Links:
     def _link(self, match: re.Match[str]) -> str:
         image, words, target, anchor = match.groups("")
         path = PurePosixPath(unquote(target).removeprefix("../"))
+        if path.name == "references.md" and anchor:  # plain anchors, which Sphinx does not know
+            return f'<a href="references.html{anchor}">{words}</a>'
         if path.suffix in (".md", ".ipynb") and path.stem in self.pages:
             return f"[{words}]({'index.ipynb' if path.stem == layout.INDEX else quote(path.name)}{anchor})"
         if path.parts[0] == "figures" and (self.source / path).is_file():

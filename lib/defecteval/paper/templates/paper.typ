@@ -7,18 +7,12 @@
 #show heading: set block(above: 1.5em, below: 0.8em)
 #show heading.where(level: 1): title => align(center, par(justify: false, text(18pt, title.body)))
 
-// The checklist has a page to itself, so that it can be handed out.
-#show heading.where(level: 2): it => {
-  if repr(it.body).contains("checklist") or repr(it.body).contains("The notebooks") { pagebreak(weak: true) }
-  it
-}
-
 // Links to other pages lead nowhere in a PDF, so only their words stay.
-#show link: it => if type(it.dest) == str and not it.dest.starts-with("http") { it.body } else { it }
+#show link: it => if type(it.dest) == str and not it.dest.starts-with("http") { it.body } else { text(rgb("#004488"), it) }
 
 // A figure stays with the caption that follows it.
 #show box: it => if it.body != none and it.body.func() == image { block(width: 100%, sticky: true, above: 1.4em, align(center, it.body)) } else { it }
-#show figure.where(kind: table): set block(breakable: true)
+#show figure.where(kind: table): set block(breakable: false)
 #set table(stroke: (_, y) => (bottom: if y == 0 { 0.6pt } else { 0.2pt + gray }), inset: 5pt)
 #show table: set par(justify: false)
 #show table: set text(9.5pt)
