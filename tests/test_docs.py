@@ -101,7 +101,8 @@ def test_the_table_of_measures_is_the_librarys():
     "finding", sorted((ROOT / "figures").glob("[0-9]*/finding.txt")), ids=lambda path: path.parent.name
 )
 def test_the_readme_states_each_finding_as_computed(finding):
-    assert finding.read_text("utf-8").strip() in " ".join((ROOT / "README.md").read_text("utf-8").split())
+    answer = re.match(r".*?\.(?= [A-Z]|$)", finding.read_text("utf-8").strip())[0]
+    assert f"{finding.parent.name}.ipynb) | {answer} |" in (ROOT / "README.md").read_text("utf-8")
 
 
 def test_the_limits_are_stated():

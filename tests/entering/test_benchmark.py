@@ -10,7 +10,7 @@ import defecteval as de
 from defecteval.entering.benchmark import MEASURES
 
 # A benchmark whose splits change needs a new name, and not a new checksum here.
-CHECKSUMS = {}
+CHECKSUMS = {"jureczko": "2376156c", "jira": "e3b0690f", "apache": "66b1ddd7", "commits": "9eee9e9d"}
 
 
 @pytest.mark.parametrize("name", CHECKSUMS)
