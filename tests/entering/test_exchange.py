@@ -108,3 +108,13 @@ def test_a_technique_sees_the_modules_names_and_the_cache_knows_them(small):
             lambda r, name=defective: r.take(slice(None), modules=np.where(r.y, name, "mid").astype(object))
         )
         assert set(de.evaluate(de.splits.next_version(named), {"it": ByName()}).auc) == {auc}
+
+
+def test_measure_takes_our_own_table_of_scores(small):
+    techniques = {"Bayes": GaussianNB(), "Size": de.technique("Size"), "CLA": de.technique("CLA")}
+    results, scores = de.evaluate(
+        de.splits.next_version(small), techniques, measures=MEASURES, keep_scores=True
+    )
+    again, keys = de.measure(scores, MEASURES), ["technique", "test_release"]
+    first, second = (each.set_index(keys).sort_index()[MEASURES] for each in (results, again))
+    np.testing.assert_allclose(first, second)

@@ -92,3 +92,13 @@ def test_on_final_labels_it_is_the_plain_learner():
 def test_a_regressor_is_refused():
     with pytest.raises(de.InputError, match="needs a classifier"):
         trained(de.technique("DelayCorrected", learner=LinearRegression()), commits(0, n=200)[0])
+
+
+def test_a_wait_that_leaves_no_rows_is_a_listed_skip(small):
+    class Nothing(de.treatments.Treatment):
+        def prepare(self, train):
+            return train.take(slice(0))
+
+    techniques = {"it": de.Technique(Nothing(), de.technique("Boosting")), "Size": de.technique("Size")}
+    results = de.evaluate(de.splits.next_version(small), techniques)
+    assert set(de.skipped(results).query("technique == 'it'").reason) == {"Nothing leaves no training rows"}

@@ -24,7 +24,7 @@ WORTH_THREADS = 5_000
 
 
 def measure(
-    predictions: Predictions,
+    predictions: Predictions | pd.DataFrame,
     measures: Sequence[str] = USUAL,
     *,
     threshold: float | None = None,
@@ -35,8 +35,8 @@ def measure(
 
     Parameters
     ----------
-    predictions : Predictions
-        From `predict` or `leave_one_out`.
+    predictions : Predictions or DataFrame
+        From `predict`, `leave_one_out` or `read_scores`; or their table of `scores()`.
     measures : list of str, optional
         Names from `defecteval.metrics.measure_table()`.
     threshold : float, optional
@@ -52,6 +52,10 @@ def measure(
         the technique chose if it tunes itself, tp, fn, tn, fp and the measures. `skipped(results)` lists what is left
         out.
     """
+    if isinstance(predictions, pd.DataFrame):
+        from defecteval.reading import read_predictions
+
+        predictions = read_predictions(predictions)
     if not isinstance(predictions, Predictions):
         raise InputError(f"predictions must come from defecteval.predict, got {type(predictions).__name__}.")
     names, runs = measure_names(measures), predictions.at(threshold).runs

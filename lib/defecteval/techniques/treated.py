@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from defecteval.data.rows import Rows, Training
-from defecteval.errors import InputError
+from defecteval.errors import CannotApply, InputError
 from defecteval.learners import C45Classifier, LogisticClassifier
 from defecteval.techniques.learner import Wrapper, as_technique, trained
 from defecteval.techniques.parts import parts
@@ -129,6 +129,8 @@ def _checked(train: Any, step: Treatment, method: str) -> Training:
     name = type(getattr(step, "sampler", step)).__name__
     if not isinstance(train, Training):
         raise InputError(f"{name}.{method} must return the training data.")
+    if not len(train):
+        raise CannotApply(f"{name} leaves no training rows")
     if len(train.y) != len(train):
         raise InputError(f"{name}.{method} must return a label for each of its {len(train)} rows.")
     if train.weights is not None and len(train.weights) != len(train):
