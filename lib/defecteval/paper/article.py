@@ -56,7 +56,7 @@ def show_table(frame: pd.DataFrame, caption: str, *, digits: int = 2) -> None:
         [*map(escaping.markdown, row)] for row in (shown.columns.get_level_values(-1), *shown.to_numpy())
     )
     rows = [head, rule, *body]
-    write(f"{caption}\n\n" + "\n".join(f"| {' | '.join(row)} |" for row in rows))
+    write("\n".join(f"| {' | '.join(row)} |" for row in rows) + f"\n\n{caption}")
 
 
 def contents() -> str:

@@ -34,7 +34,7 @@ def build_pdf(paper: Path) -> Path:
         markdown = "\n\n".join(_blocks(nbformat.read(index, as_version=4), paper / "figures", Path(name)))
         # A citation leads to its entry in the article's own list.
         markdown = re.sub(
-            r'<a id="([\w-]+)"></a>', r"[]{#\1}", markdown.replace("../docs/references.md#", "#")
+            r'<a id="([\w-]+)"></a>(\w+)', r"[\2]{#\1}", markdown.replace("../docs/references.md#", "#")
         )
         body = pypandoc.convert_text(
             markdown, "typst", "gfm+tex_math_dollars+attributes+bracketed_spans+smart"

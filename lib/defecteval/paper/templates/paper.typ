@@ -12,7 +12,7 @@
 
 // A figure stays with the caption that follows it.
 #show box: it => if it.body != none and it.body.func() == image { block(width: 100%, sticky: true, above: 1.4em, align(center, it.body)) } else { it }
-#show figure.where(kind: table): set block(breakable: false)
+#show figure.where(kind: table): it => block(width: 100%, breakable: false, sticky: true, it)
 #set table(stroke: (_, y) => (bottom: if y == 0 { 0.6pt } else { 0.2pt + gray }), inset: 5pt)
 #show table: set par(justify: false)
 #show table: set text(9.5pt)
