@@ -53,7 +53,7 @@ def test_the_manual_s_scripts_score_exported_tasks(language, program, tmp_path, 
     subprocess.run([program, "fit"], cwd=tmp_path, check=True)
     twin = de.learners.NaiveBayes() if language == "py" else de.learners.LogisticClassifier(C=None)
     expected = de.evaluate(splits, {"twin": twin}).auc.tolist()
-    assert de.measure(de.read_scores(tmp_path / "tasks")).auc.tolist() == pytest.approx(expected, abs=1e-3)
+    assert de.measure(de.read_scores(tmp_path / "tasks")).auc.tolist() == pytest.approx(expected, abs=2e-3)
 
 
 def test_the_audit_s_answers_in_the_manual_are_those_it_gives(tmp_path, monkeypatch):

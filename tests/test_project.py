@@ -129,7 +129,8 @@ def test_a_notebook_begins_with_its_answer_and_has_the_usual_parts(path):
     cells = json.loads(path.read_text("utf-8"))["cells"]
     answer, figure, _ = (output["data"] for output in cells[2]["outputs"])
     finding = (ROOT / "figures" / path.stem / "finding.txt").read_text("utf-8").strip()
-    assert "".join(answer["text/plain"]) == finding and len(finding.split()) <= 75 and "image/png" in figure
+    assert "".join(answer["text/plain"]) == finding and len(finding.split()) <= 75
+    assert "image/png" in figure or "<table" in "".join(figure["text/html"])
     prose = "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "markdown")
     assert re.search(r"## Why it matters.*## A toy case.*## What could be wrong.*## Fork it", prose, re.S)
 

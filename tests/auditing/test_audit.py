@@ -61,6 +61,10 @@ def test_the_order_of_the_rows_changes_no_answer():
 def test_the_numbers_are_those_of_a_plain_script(tmp_path):
     path = workloads.write_predictions(2000, tmp_path / "p.csv")
     found, plain = de.audit(path).to_dict(), plain_audit.audit(path)
+    size = found["baselines"].pop("Size")
+    assert (size["auc"], size["popt"]) == pytest.approx(
+        (plain["ManualDown"]["auc"], plain["ManualUp"]["popt"])
+    )
     for name, ours in (found["models"] | found["baselines"]).items():
         shared = ours.keys() & plain[name].keys() - {
             "mcc_top_20",

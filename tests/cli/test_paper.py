@@ -13,9 +13,7 @@ def test_a_new_notebook_runs_at_once_and_joins_the_paper(tmp_path):
     cli("new", "my idea", cwd=tmp_path)
     cli("paper", cwd=tmp_path)
     figures = tmp_path / "figures" / "my_idea"
-    assert {"Mine", "Turhan09", "Forest", "ManualDown"} < set(
-        pd.read_csv(figures / "ranking_auc.csv").technique
-    )
+    assert {"Mine", "Turhan09", "Forest", "Size"} < set(pd.read_csv(figures / "ranking_auc.csv").technique)
     assert (figures / "releases_mcc.tex").exists() and (figures / "critical_difference_auc.pdf").exists()
     assert "simulated" in (tmp_path / "figures" / "my_idea" / "finding.txt").read_text()
     assert "already exists" in cli("new", "my_idea", cwd=tmp_path, check=False).stderr

@@ -12,10 +12,7 @@ MEASURES = ["auc", "mcc", "popt"]
 def score(folder, name="Bayes"):
     metrics = (folder / "metrics.txt").read_text().splitlines()
     for path in folder.glob("*/train.csv"):
-        train, test = (
-            pd.read_csv(path.with_name(f"{side}.csv"), float_precision="round_trip")
-            for side in ("train", "test")
-        )
+        train, test = (pd.read_csv(path.with_name(f"{side}.csv")) for side in ("train", "test"))
         assert not {"defects", "known"} & set(test)
         test["score"] = GaussianNB().fit(train[metrics], train.defects > 0).predict_proba(test[metrics])[:, 1]
         test[["id", "score"]][::-1].to_csv(path.with_name(f"{name}.scores.csv"), index=False)
@@ -83,7 +80,7 @@ def test_a_task_without_scores_and_a_folder_in_use_are_refused(tasks, small):
 def test_seeds_other_kinds_and_a_spreadsheet_s_file(tasks):
     before = de.measure(de.read_scores(tasks), ["auc"]).auc
     for path in tasks.glob("*/Bayes.scores.csv"):
-        table = pd.read_csv(path, float_precision="round_trip").assign(score=lambda own: own.score.rank())
+        table = pd.read_csv(path).assign(score=lambda own: own.score.rank())
         both = pd.concat([table.assign(seed=1), table.assign(seed=2, score=-table.score)])
         both.rename(columns=str.upper).to_csv(path, sep=";", decimal=",", index=False)
     results = de.measure(de.read_scores(tasks, kind="ranking"), ["auc"])

@@ -41,6 +41,8 @@ WORKED = {
     "mcc_top_20": 3 / 24**0.5,
     "threshold_share": 0.05 + 0.3,  # from .1 to .15, and from .6 to .9
     "popt": 1 - (OPTIMAL - MODEL) / (2 * OPTIMAL - 1),
+    "brier": (0.36 + 0.01 + 0.36 + 0.7225 + 0.01) / 5,
+    "popt_binary": (0.5625 - 0.1625) / (0.8375 - 0.1625),  # the areas of the model, the worst and the best
     "popt_20": (1 / 60) / (1 / 15),
     "popt_notes": 1 - (OPTIMAL - MODEL) / (OPTIMAL - (1 / 15 + 0.35 * 2 / 3 + 0.125)),
     "ce_20": (1 / 60 - 0.02) / (1 / 15 - 0.02),

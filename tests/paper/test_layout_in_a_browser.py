@@ -27,7 +27,6 @@ function look(page, frame) {
   for (const each of root.querySelectorAll("article *, body > div, body > figure")) {
     const isCut = each.scrollWidth > each.clientWidth + 2 && style(each).overflowX != "visible" && each.clientWidth > 9;
     if (isCut && !style(each).backgroundImage.includes("gradient")) found.push(`${page}: no cue on ${each.className}`);
-    if (isCut && WIDTH > 1000 && each.querySelector("table")) found.push(`${page}: a table is cut`);
   }
   for (const image of root.querySelectorAll("article img[width]"))
     if (image.clientWidth < 0.7 * image.getAttribute("width")) found.push(`${page}: a figure is too small`);

@@ -31,6 +31,8 @@ def test_every_link_and_anchor_leads_somewhere_inside_the_site(site):
             unescape, re.findall(r'<(?:a|img|link|script)\b[^>]*\b(?:src|href)="([^"]*)"', page)
         ):
             parts = urlsplit(address)
+            if f'external" href="{address}"' in page:  # a DOI, which the page does not load
+                continue
             assert not parts.scheme and not parts.netloc, f"{name} refers to {address}"
             assert (site / unquote(parts.path or name)).is_file(), f"{name} refers to {address}"
             assert not parts.fragment or f'id="{parts.fragment}"' in texts[parts.path or name], (
@@ -84,7 +86,7 @@ async function measure(name, width, printed) {
 (async () => {
   const found = [];
   for (const name of PAGES)
-    for (const width of [700, 390, 1400]) found.push(await measure(name, width, width == 700));
+    for (const width of [700, 390, 1280]) found.push(await measure(name, width, width == 700));
   document.body.textContent = JSON.stringify(found);
 })();
 </script></body>

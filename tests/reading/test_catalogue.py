@@ -12,7 +12,7 @@ def test_the_public_commits(public):
 
 
 def test_an_unknown_name_lists_the_known_ones():
-    with pytest.raises(de.InputError, match="jureczko, nasa, jira, simulated"):
+    with pytest.raises(de.InputError, match="jureczko, nasa, jira, apache, simulated"):
         de.load_corpus("jurezcko")
 
 

@@ -88,6 +88,7 @@ def documented_vote():
 EVERY = {
     **NAMED,
     "LinesAdded": lambda: de.learners.LinesAdded("amc"),
+    "SizeChurn": lambda: de.learners.SizeChurn("cbo"),
     "vote": documented_vote,
     "treated vote": lambda: de.Technique(CamargoCruz09(), documented_vote()),
     "regressor": lambda: de.Technique(Amasaki15(filters=False), PoissonRegressor(solver="newton-cholesky")),
@@ -174,7 +175,16 @@ def test_a_technique_gets_sizes_projects_releases_and_dates_but_no_path_to_a_tes
         assert list(rows.date) == [r.date for r in each]
         assert rows.size.tolist() == [size for r in releases for size in r.size]
     assert seen["train"].defects.sum() == sum(r.defects.sum() for r in split.train)
-    assert set(vars(seen["test"])) == {"X", "metrics", "releases", "projects", "release", "size", "date"}
+    assert set(vars(seen["test"])) == {
+        "X",
+        "metrics",
+        "releases",
+        "projects",
+        "release",
+        "size",
+        "date",
+        "module",
+    }
     assert not any(isinstance(each, de.Release) for each in gc.get_referents(*vars(seen["test"]).values()))
 
 

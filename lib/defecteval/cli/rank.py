@@ -46,7 +46,7 @@ def rank(
     from defecteval.cli.saving import format_of, save
     from defecteval.escaping import to_csv
     from defecteval.metrics import size_churn
-    from defecteval.reading.history import lines_of, recent_commits
+    from defecteval.reading import lines_of, recent_commits
 
     if out:
         format_of(out)

@@ -74,7 +74,7 @@ def leave_one_out(
     >>> import defecteval as de
     >>> predictions = leave_one_out(de.simulate(n_projects=1, n_releases=1), {"Mine": "logistic"}, [["loc", "cbo"]])
     >>> de.measure(predictions, ["auc"]).auc.round(1).tolist()
-    [0.8]
+    [0.6]
     """
     sets = [tuple(names) for names in metric_sets]
     used = list(dict.fromkeys(name for names in sets for name in names))

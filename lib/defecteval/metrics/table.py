@@ -99,7 +99,7 @@ _TABLE = [
             lambda p: p.alberg.popt()),
     Measure("popt_binary", "Popt by modules", "higher", "sizes", _SHARE,
             "Popt with each defective module counted once, however many defects it has",
-            lambda p: replace(p, y=np.asarray(p.y) > 0).alberg.popt()),
+            lambda p: replace(p, y=labels_and_scores(p.y, p.score)[0]).alberg.popt()),
     Measure("popt_N", "Popt at N%", "higher", "sizes", _SHARE, "Popt up to N% of the code",
             lambda share, p: p.alberg.popt(share)),
     Measure("popt_notes", "Popt (lecture notes)", "higher", "sizes", (-inf, inf),

@@ -37,7 +37,7 @@ def build_pdf(paper: Path) -> Path:
             r'<a id="([\w-]+)"></a>(\w+)', r"[\2]{#\1}", markdown.replace("../docs/references.md#", "#")
         )
         body = pypandoc.convert_text(
-            markdown, "typst", "gfm+tex_math_dollars+attributes+bracketed_spans+smart"
+            markdown, "typst", "gfm+tex_math_dollars+attributes+bracketed_spans+smart", ["--wrap=none"]
         )
         source = Path(name, "paper.typ")
         template = (layout.TEMPLATES / "paper.typ").read_text("utf-8")

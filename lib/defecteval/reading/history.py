@@ -52,7 +52,15 @@ def recent_commits(repository: Folder, until: Any = None, days: int = 182, at: s
 
 
 def lines_of(folder: Folder, at: str, patterns: list[str]) -> pd.Series:
-    """The lines of each text file below the folder that matches git's pathspecs, as committed at `at`."""
+    """The lines of each text file below the folder that matches git's pathspecs, as committed at `at`.
+
+    Parameters
+    ----------
+    folder, at
+        As `repository` and `at` in `recent_commits`.
+    patterns : list of str
+        Such as "*.py"; with none, all text files count.
+    """
     commit = _commit(folder, at)
     options = ["--count", "-I", "-z", "--full-name", "--no-color", "--no-recurse-submodules", "-F", "-e", ""]
     # Each file is "commit:path\0count\n", and a path may hold a line break.
