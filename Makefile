@@ -68,7 +68,7 @@ seal: .venv/ready ## Vouch that the numbered notebooks read no file of yours, so
 	@$(BIN)/python -c 'import pathlib, defecteval.paper.stamps as stamps; stamps.write_seals(pathlib.Path("notebooks"))'
 
 benchmarks: .venv/ready ## Store the field's results of the four benchmarks in the package
-	@$(BIN)/python -c 'import defecteval as de; [de.benchmark(name).store() for name in de.entering.benchmark.DESIGNS]'
+	@$(BIN)/python -c 'import defecteval as de; [de.benchmark(name).store() for name in de.entering.DESIGNS]'
 
 bench: .venv/ready ## Time each feature beside its peer (ONLY=name picks one)
 	@$(BIN)/python benchmarks/run.py $(ONLY)

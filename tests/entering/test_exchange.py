@@ -56,7 +56,7 @@ def test_no_training_row_tells_of_a_later_fix(commits, tmp_path, capfd):
         (lambda table: pd.concat([table, table[:1].assign(id=999_999)]), "test.csv lacks: 999999"),
         (
             lambda table: table.assign(score=table.score.shift()),
-            "line 2, column 'score': the value is missing",
+            "task-1.Bayes.scores.csv, line 2, column 'score': the value is missing",
         ),
         (lambda table: table.assign(score=table.score + 1), "kind="),
         (lambda table: table.assign(seed=4), "seeds of Bayes differ"),
@@ -83,7 +83,8 @@ def test_seeds_other_kinds_and_a_spreadsheet_s_file(tasks):
         table = pd.read_csv(path).assign(score=lambda own: own.score.rank())
         both = pd.concat([table.assign(seed=1), table.assign(seed=2, score=-table.score)])
         both.rename(columns=str.upper).to_csv(path, sep=";", decimal=",", index=False)
-    results = de.measure(de.read_scores(tasks, kind="ranking"), ["auc"])
+    with pytest.warns(UserWarning, match="those of the clean class"):
+        results = de.measure(de.read_scores(tasks, kind="ranking"), ["auc"])
     assert results.seed.tolist() == [1, 1, 2, 2]
     np.testing.assert_allclose(results.auc, [*before, *(1 - before)])
 

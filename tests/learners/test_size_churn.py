@@ -38,3 +38,9 @@ def test_brier_is_scikit_learn_s_and_binary_popt_counts_each_module_once():
     assert de.metrics.measure("brier", y, score) == pytest.approx(brier_score_loss(y > 0, score))
     by_modules, by_bugs = (de.metrics.measure(name, y, score, size) for name in ("popt_binary", "popt"))
     assert by_modules == de.metrics.measure("popt", y > 0, score, size) != by_bugs
+
+
+def test_size_churn_skips_a_release_with_unknown_commits_and_does_not_guess():
+    rows = de.data.Rows(X=np.array([[1], [np.nan]]), metrics=("commits",), size=np.ones(2))
+    with pytest.raises(de.CannotApply, match="no value for commits"):
+        de.learners.SizeChurn().predict(rows)

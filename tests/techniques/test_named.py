@@ -123,7 +123,12 @@ class TestEveryTechnique:
         assert np.allclose(scores(named, name), scores(shuffled, name), atol=1e-6)
 
     def test_missing_values_are_coped_with(self, name, corpus):
-        if name not in ("regressor", "search", "swapped learner"):  # the user's own learners
+        if name not in (
+            "regressor",
+            "search",
+            "swapped learner",
+            "SizeChurn",
+        ):  # the user's own; and see its tests
             # One gap per metric, and a metric without any value.
             holed = corpus.map(
                 lambda r: replace(r, X=np.where(np.eye(*r.X.shape) + np.eye(1, r.X.shape[1], 1), np.nan, r.X))

@@ -40,7 +40,9 @@ def benchmark(
     chosen = de.benchmark(name)
     entries = de.read_scores(scores, kind) if scores else dict(map(_technique, options.listed(technique)))
     results = chosen.enter(entries, seeds) if scores or technique else chosen.results
-    print(f"{chosen.headline()}.")
+    print(
+        f"{chosen.headline()}." + " Yours come on top, and each p is adjusted for all rivals." * bool(entries)
+    )
     for measure in ("auc", "mcc_top_20", "popt"):
         print(f"\n{de.metrics.lookup(measure).label}\n{to_text(standings(results, measure))}")
     if out:
@@ -75,12 +77,10 @@ def export(
     reading: dict[str, Any],
 ) -> None:
     """Write training and test rows as CSV files, for a model in any language."""
-    from defecteval.entering.benchmark import DESIGNS
-
     design = {"configurations": options.listed(configuration) or None, "bucket": bucket, "gap": gap}
     design |= {"projects": projects, "labels": labels}
     design = {name: value for name, value in design.items() if value is not None}
-    if source.lower() in DESIGNS and not (splits or design or reading):
+    if source.lower() in de.entering.DESIGNS and not (splits or design or reading):
         de.export(de.benchmark(source).splits, folder)
         judge = f"`defecteval benchmark {source} --scores FOLDER`"
     else:

@@ -57,7 +57,10 @@ def rank(
     ]
     files = lines_of(repository, at, [*patterns, *(f":(exclude){each}" for each in exclude or ())]).to_frame()
     if files.empty:
-        raise InputError(f"{repository} has no such committed file. Say which count, as in --include '*.py'.")
+        wanted = f"like {' or '.join(include)}" if include else "source code by its name"
+        raise InputError(
+            f"No committed file in {repository.absolute()} is {wanted}. Choose others, as in --include '*.py'."
+        )
     files["commits"] = recent_commits(repository, until, days, at).reindex(files.index, fill_value=0)
     scored = size_churn(files.lines.to_numpy(), files.commits.to_numpy())
     files["score"] = scored.score if goal == "defects" else scored.risk

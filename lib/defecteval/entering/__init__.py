@@ -1,3 +1,3 @@
 """Where other people's models join ours: the benchmarks, and the exchange of tasks and scores as files."""
 
-from defecteval.entering.benchmark import Benchmark
+from defecteval.entering.benchmark import DESIGNS, Benchmark

@@ -2,7 +2,9 @@
 
 import os
 import shutil
+import warnings
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -164,12 +166,18 @@ def read_scores(folder: Folder, kind: str | Mapping[str, str] = "probabilities")
                 f"The seeds of {model} differ in {few(truth.task[scores.isna().any(axis=1)].unique())}."
             )
         if own_kind == "probabilities" and not ((scores >= 0) & (scores <= 1)).all(axis=None):
-            raise InputError(f"The scores of {model} leave 0 to 1. Say what they are with kind= (--kind).")
+            raise InputError(
+                f"The scores of {model} are no probabilities. Give kind= (--kind): margins for logits, counts or ranking."
+            )
         for seed, own in scores.items():
             tables.append(
                 evaluations.assign(couple=evaluations.couple + len(runs), technique=model, seed=seed)
             )
-            runs += [_run(rows, own_kind) for _, rows in truth.assign(score=own).groupby("couple")]
+            runs += (new := [_run(rows, own_kind) for _, rows in truth.assign(score=own).groupby("couple")])
+            if (auc := np.mean([run.scored.curve.auc for run in new])) < 0.4:
+                warnings.warn(
+                    f"{model} has an AUC of {auc:.2f}. Are its scores those of the clean class?", stacklevel=2
+                )
     table = pd.concat(tables, ignore_index=True)
     labels = table[["technique", "seed", *evaluations.columns.drop(["couple", "task"])]]
     return Predictions(labels, runs, table.couple.to_numpy(), pd.read_parquet(folder / SKIPPED))
@@ -177,7 +185,7 @@ def read_scores(folder: Folder, kind: str | Mapping[str, str] = "probabilities")
 
 def _scores(path: Path, truth: pd.DataFrame) -> pd.DataFrame:
     """A column per seed, with a row for each of the task's rows in `truth`."""
-    table = read_table(path)
+    table = replace(read_table(path), source=str(path))  # each task has a file of this name
     names = ["id", "score", *(["seed"] if table.called("seed") else [])]
     columns = Numbers(table).read_all([table.named(name) for name in names])
     given = pd.DataFrame({"seed": 0} | dict(zip(names, columns, strict=True)))

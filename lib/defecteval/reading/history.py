@@ -59,7 +59,7 @@ def lines_of(folder: Folder, at: str, patterns: list[str]) -> pd.Series:
     folder, at
         As `repository` and `at` in `recent_commits`.
     patterns : list of str
-        Such as "*.py"; with none, all text files count.
+        Such as `*.py`; with none, all text files count.
     """
     commit = _commit(folder, at)
     options = ["--count", "-I", "-z", "--full-name", "--no-color", "--no-recurse-submodules", "-F", "-e", ""]

@@ -78,7 +78,8 @@ def leaderboard(
 
         caption = (
             f"{label}, over {len(values) - 1} test releases, by Scott-Knott group and median. W/T/L counts the "
-            f"releases that {first} wins, ties and loses against each rival. Verdicts count {unit}s; an open one would "
+            f"releases that {first} wins, ties and loses against each rival. Verdicts count {unit}s, with p adjusted "
+            f"for all {n - 1} rivals; an open one would "
             f"have needed the detectable difference.{note}"
         )
         page.table(ranking, f"{prefix}ranking_{measure}", caption)
