@@ -14,6 +14,7 @@ BENCHMARKS = [
     "intervals",
     "error_rates",
     "commits",
+    "remedies",
     "interfaces",
     "scaling",
     "studies_on_cores",

@@ -83,7 +83,7 @@ def test_seeds_other_kinds_and_a_spreadsheet_s_file(tasks):
         table = pd.read_csv(path).assign(score=lambda own: own.score.rank())
         both = pd.concat([table.assign(seed=1), table.assign(seed=2, score=-table.score)])
         both.rename(columns=str.upper).to_csv(path, sep=";", decimal=",", index=False)
-    with pytest.warns(UserWarning, match="those of the clean class"):
+    with pytest.warns(UserWarning, match="the clean class"):
         results = de.measure(de.read_scores(tasks, kind="ranking"), ["auc"])
     assert results.seed.tolist() == [1, 1, 2, 2]
     np.testing.assert_allclose(results.auc, [*before, *(1 - before)])

@@ -167,7 +167,7 @@ def read_scores(folder: Folder, kind: str | Mapping[str, str] = "probabilities")
             )
         if own_kind == "probabilities" and not ((scores >= 0) & (scores <= 1)).all(axis=None):
             raise InputError(
-                f"The scores of {model} are no probabilities. Give kind= (--kind): margins for logits, counts or ranking."
+                f"{model} gives no probabilities. Set kind= (--kind): margins for logits, counts or ranking."
             )
         for seed, own in scores.items():
             tables.append(
@@ -176,7 +176,7 @@ def read_scores(folder: Folder, kind: str | Mapping[str, str] = "probabilities")
             runs += (new := [_run(rows, own_kind) for _, rows in truth.assign(score=own).groupby("couple")])
             if (auc := np.mean([run.scored.curve.auc for run in new])) < 0.4:
                 warnings.warn(
-                    f"{model} has an AUC of {auc:.2f}. Are its scores those of the clean class?", stacklevel=2
+                    f"{model} has an AUC of {auc:.2f}. Does it score the clean class?", stacklevel=2
                 )
     table = pd.concat(tables, ignore_index=True)
     labels = table[["technique", "seed", *evaluations.columns.drop(["couple", "task"])]]
