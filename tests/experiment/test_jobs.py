@@ -143,3 +143,15 @@ def test_a_worker_with_another_scikit_learn_is_refused_and_nothing_is_cached(clu
         finally:
             client.run(claim, real)
     assert not (files.cache_folder() / "work").exists()
+
+
+def test_a_run_of_hours_says_so_once(small, monkeypatch, capfd):
+    from defecteval.experiment import jobs
+
+    monkeypatch.setattr(jobs, "FIRST_LOOK", 0)
+    techniques = {name: de.technique(name) for name in ("Size", "CLA", "ONE")}
+    de.predict(de.splits.next_version(small), techniques, cache=False)
+    assert "hours" not in capfd.readouterr().err
+    monkeypatch.setattr(jobs, "LONG_RUN", 0)
+    de.predict(de.splits.next_version(small), techniques, cache=False)
+    assert capfd.readouterr().err.count("more hours") == 1
