@@ -67,10 +67,8 @@ def rankings(
     ----------
     results, measures
         As in `compare`.
-    dense : bool, default=False
-        Whether techniques that tie count as one. Ranks then run 1, 1, 2 and not 1, 1, 3.
-    repeats : bool, default=False
-        Whether to count a pair of training and test sets that only repeats an earlier one of its configuration.
+    dense, repeats
+        As in `pair_ranks`.
 
     Returns
     -------
