@@ -87,7 +87,7 @@ def test_imports_flow_one_way(path):
             imported |= {tuple(f"{prefix}{alias.name}".split(".")[:2]) for alias in node.names}
     layers = {name[-1] for name in imported if name[0] == "defecteval"} & set(LAYERS)
     assert layers <= set(LAYERS[: LAYERS.index(layer) + 1] if layer in LAYERS else [])
-    assert layer == "learners" or "numba" not in {name[0] for name in imported}
+    assert layer in ("compiling", "treatments", "learners") or "numba" not in {name[0] for name in imported}
 
 
 @pytest.mark.parametrize("layer", ["report", "auditing", "cli"])

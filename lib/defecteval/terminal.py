@@ -2,7 +2,8 @@
 
 import os
 import sys
-from typing import TextIO
+from collections.abc import Iterable
+from typing import Any, TextIO
 
 from tqdm import tqdm
 
@@ -19,11 +20,12 @@ def notice(message: str) -> None:
     print(message, file=_stream(), flush=True)
 
 
-def progress(total: int, description: str, unit: str) -> tqdm:
-    """A bar that appears only for slow work, and updates rarely in a log file."""
+def progress(steps: Iterable[Any] | int, description: str, unit: str = "step") -> tqdm:
+    """A bar over these steps, or up to this total. It appears only for slow work, and updates rarely in a log file."""
     stream = _stream()
     watched = stream.isatty() or "ipykernel" in type(stream).__module__
     pause = 1 if watched else 30
+    extent: dict[str, Any] = {"total": steps} if isinstance(steps, int) else {"iterable": steps}
     return tqdm(
-        total=total, desc=description, unit=unit, file=stream, delay=pause, mininterval=pause, leave=False
+        **extent, desc=description, unit=unit, file=stream, delay=pause, mininterval=pause, leave=False
     )

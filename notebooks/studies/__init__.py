@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import defecteval as de
+from defecteval.terminal import progress as progress
 
 
 def scorecard(paper: str, *, applies: bool = True) -> de.Scorecard:

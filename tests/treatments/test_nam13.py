@@ -7,7 +7,7 @@ from sklearn.preprocessing import minmax_scale
 
 import defecteval as de
 from defecteval.data import Training
-from defecteval.treatments.nam13 import transfer_components
+from defecteval.treatments.nam13 import Side, transfer_components
 
 
 def square_tca(train, test):
@@ -28,7 +28,8 @@ def test_tca_equals_its_square_form(seed):
     mixing = rng.normal(size=(6, 8))  # two null directions
     train, test = rng.normal(size=(40, 6)) @ mixing, rng.normal(0.5, 2, (25, 6)) @ mixing
     assert_same_but_for_signs(
-        np.vstack([train, test]) @ transfer_components(train, test, 5), square_tca(train, test)
+        np.vstack([train, test]) @ transfer_components(Side.of(train, 0), Side.of(test, 0), 5),
+        square_tca(train, test),
     )
 
 

@@ -18,14 +18,7 @@ from defecteval import files
 
 _LIBRARY = Path(__file__).parents[1]
 _COMPUTING = {name: name for name in ("numpy", "scipy", "pandas", "numba")} | {"sklearn": "scikit-learn"}
-_RUN = (
-    "metrics",
-    "data",
-    "treatments",
-    "learners",
-    "techniques",
-    "experiment",
-)  # the folders that a job runs
+_RUN = ("metrics", "data", "treatments", "learners", "techniques", "experiment")  # the folders a job runs
 _distributions = cache(metadata.packages_distributions)  # slow, so only for other packages
 
 
@@ -88,10 +81,8 @@ def environment(packages: tuple[str, ...]) -> dict[str, str]:
 
 @cache
 def _sources() -> tuple[Path, ...]:
-    return (
-        _LIBRARY / "interface.py",
-        *(file for name in _RUN for file in sorted(_LIBRARY.glob(f"{name}/**/*.py"))),
-    )
+    patterns = ("interface.py", "compiling.py", *(f"{name}/**/*.py" for name in _RUN))
+    return tuple(file for pattern in patterns for file in sorted(_LIBRARY.glob(pattern)))
 
 
 def library_checksum() -> str | None:

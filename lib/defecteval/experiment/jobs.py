@@ -53,12 +53,8 @@ def run_jobs(
     results = {at: store.load(key) if cache and (key := jobs[at].key) else None for at in first.values()}
     pending = sorted((at for at, result in results.items() if result is None), key=lambda at: -jobs[at].cost)
     if waiting := {at: jobs[at] for at in pending}:
-        started, total, done, has_looked = (
-            time.monotonic(),
-            sum(job.cost for job in waiting.values()),
-            0.0,
-            False,
-        )
+        total, done = sum(job.cost for job in waiting.values()), 0.0
+        started, has_looked = time.monotonic(), False
         with progress(sum(job.units for job in waiting.values()), description, unit) as bar:
             for at, result in _on_cluster(waiting, scheduler) if scheduler else _on_cores(waiting, n_jobs):
                 results[at] = result
@@ -95,11 +91,12 @@ def _on_cores(jobs: Jobs, n_jobs: int) -> Done:
     from threadpoolctl import threadpool_limits
 
     own = {at: job for at, job in jobs.items() if not job.code.foreign}
+    processes = int(os.environ.get("DEFECTEVAL_PROCESSES", -1)) if n_jobs == -1 else n_jobs
     with threadpool_limits(1):  # sums must not depend on how many cores there are
         # The kernels release the lock, so threads, which start at no cost, do for all but many small fits.
-        in_workers = _in_processes if _seconds(own) > WORTH_PROCESSES else _in_threads
-        yield from in_workers(own, n_jobs)
-        yield from _foreign({at: job for at, job in jobs.items() if at not in own}, n_jobs)
+        is_interpreted = _seconds(own) > WORTH_PROCESSES
+        yield from _in_processes(own, processes) if is_interpreted else _in_threads(own, n_jobs)
+        yield from _foreign({at: job for at, job in jobs.items() if at not in own}, processes)
 
 
 def _seconds(jobs: Jobs) -> float:

@@ -5,13 +5,13 @@ from typing import NamedTuple
 import numpy as np
 from numba import uint64
 
-from defecteval.learners.compiling import kernel
+from defecteval.compiling import kernel
 
 
 class Bins(NamedTuple):
     """Metric m owns bins `starts[m]` to `starts[m + 1] - 1`, rising; missing values, if any, are its last."""
 
-    codes: np.ndarray  # rows x metrics: each cell's bin
+    codes: np.ndarray  # metrics x rows: each cell's bin
     values: np.ndarray  # each bin's value
     starts: np.ndarray
 
@@ -20,7 +20,7 @@ def bin_metrics(X: np.ndarray) -> Bins:
     # Adding 0 merges -0.0 with 0.0, whose bits differ.
     columns = np.add(X.T, 0.0, order="C")
     ordered = np.sort(columns, axis=1)
-    codes = np.empty(X.shape, np.uint32)
+    codes = np.empty(columns.shape, np.uint32)
     starts = np.zeros(X.shape[1] + 1, np.int64)
     values = ordered.reshape(-1)
     _assign(columns, columns.view(np.uint64), values, values.view(np.uint64), codes, starts)
@@ -63,10 +63,10 @@ def _assign(
             slots[at] = code
         for row in range(n_rows):
             if np.isnan(columns[metric, row]):
-                codes[row, metric] = top - 1
+                codes[metric, row] = top - 1
                 continue
             bits = column_bits[metric, row]
             at = (bits * mix) >> shift
             while value_bits[slots[at]] != bits:
                 at = (at + uint64(1)) & mask
-            codes[row, metric] = slots[at]
+            codes[metric, row] = slots[at]

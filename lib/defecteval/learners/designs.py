@@ -4,10 +4,7 @@ import math
 
 import numpy as np
 
-from defecteval.learners.compiling import kernel
-from defecteval.treatments import log1p
-
-_LOGS_OF_COUNTS = log1p(np.arange(4096.0))  # most metrics are small counts
+from defecteval.compiling import kernel
 
 
 def of_values(X: np.ndarray) -> np.ndarray:
@@ -15,23 +12,6 @@ def of_values(X: np.ndarray) -> np.ndarray:
     design = np.empty((X.shape[1] + 1, len(X)))
     design[0], design[1:] = 1.0, X.T
     return design
-
-
-def of_logs(X: np.ndarray) -> np.ndarray:
-    """A row of ones, and then `log1p` of each metric."""
-    design = np.empty((X.shape[1] + 1, len(X)))
-    _fill(design, np.ascontiguousarray(X), _LOGS_OF_COUNTS)
-    return design
-
-
-@kernel
-def _fill(design: np.ndarray, X: np.ndarray, table: np.ndarray) -> None:
-    for row in range(len(X)):
-        design[0, row] = 1.0
-        for metric in range(X.shape[1]):
-            x = X[row, metric]
-            listed = 0 <= x < len(table) and x == int(x)
-            design[metric + 1, row] = table[int(x)] if listed else math.copysign(math.log1p(abs(x)), x)
 
 
 @kernel

@@ -9,7 +9,7 @@ import math
 import numpy as np
 from numba import uint64
 
-from defecteval.learners.compiling import inlined, kernel
+from defecteval.compiling import inlined, kernel
 
 MAX_STEPS = 25
 SETTLED_DEVIANCE = 1e-8

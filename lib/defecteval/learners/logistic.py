@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from defecteval.errors import InputError
 from defecteval.learners import designs, irls, ridge
 from defecteval.learners.checks import BinaryClassifier, checked_for_loo, checked_for_predict, checked_weights
+from defecteval.treatments import log1p
 
 
 class LogisticClassifier(BinaryClassifier):
@@ -58,7 +59,7 @@ class LogLogistic(LogisticClassifier):
     """
 
     def _design(self, metrics: np.ndarray) -> np.ndarray:
-        return designs.of_logs(metrics)
+        return designs.of_values(log1p(metrics))
 
 
 def loo_logistic(X: ArrayLike, y: ArrayLike) -> np.ndarray:

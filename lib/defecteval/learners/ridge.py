@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from defecteval.learners.compiling import kernel, reordered
+from defecteval.compiling import kernel
 from defecteval.learners.irls import probability
 
 LEAST_PENALTY = 1e-8  # a weaker one no longer keeps collinear metrics apart
@@ -74,7 +74,7 @@ def _derivatives(
 ) -> tuple[float, np.ndarray, np.ndarray]:
     """The penalised loss, its downward slope and its curvature, summed over blocks that fit the processor's cache."""
     n_terms = len(design)
-    loss, slope, curvature = 0.0, np.zeros(n_terms), np.zeros((n_terms, n_terms))
+    loss, sums = 0.0, np.zeros((n_terms + 1, n_terms + 1))
     block, logits, roots = np.zeros((n_terms + 1, BLOCK)), np.zeros(BLOCK), np.zeros(BLOCK)
     for start in range(0, len(y), BLOCK):
         n_rows = min(BLOCK, len(y) - start)
@@ -94,21 +94,10 @@ def _derivatives(
             values, scaled = design[term, start:], block[term]
             for row in range(n_rows):
                 scaled[row] = roots[row] * values[row]
-            slope[term] += _dot(block, term, n_terms)
-            for other in range(term + 1):
-                curvature[term, other] += _dot(block, term, other)
+        sums += np.dot(block, block.T)
+    slope, curvature = sums[n_terms, :n_terms].copy(), sums[:n_terms, :n_terms].copy()
     for term in range(n_terms):
         loss += penalty[term] * coefficients[term] ** 2 / 2
         slope[term] -= penalty[term] * coefficients[term]
         curvature[term, term] += penalty[term]
-        for other in range(term):
-            curvature[other, term] = curvature[term, other]
     return loss, slope, curvature
-
-
-@reordered
-def _dot(block: np.ndarray, first: int, second: int) -> float:
-    total = 0.0
-    for row in range(BLOCK):
-        total += block[first, row] * block[second, row]
-    return total

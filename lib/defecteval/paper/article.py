@@ -10,9 +10,10 @@ import pandas as pd
 from IPython.display import display
 
 from defecteval import escaping, run
-from defecteval.errors import InputError
+from defecteval.errors import InputError, few
 from defecteval.paper import layout
 from defecteval.paper.notebook import Notebook
+from defecteval.paper.stamps import is_sealed
 from defecteval.report import tables
 
 
@@ -69,6 +70,17 @@ def contents() -> str:
             link = f"[{escaping.markdown(Notebook(path).numbered_title)}]({quote(path.name)})"
             lines.append(f"**{link}** {finding(path.stem) if answer.exists() else ''}")
     return "\n\n".join(lines)
+
+
+def warn_of_changes() -> None:
+    """The article's words are fixed, and were written for the notebooks as they were sealed."""
+    home = run.current().records.parent / "notebooks"
+    notebooks = [Notebook(path) for path in layout.notebooks_in(home) if path.name[0].isdigit()]
+    if changed := [each.name for each in notebooks if not is_sealed(each) and each.name != layout.INDEX]:
+        write(
+            f"**These notebooks have changed since this article was written: {escaping.markdown(few(changed))}.** "
+            "Its numbers and figures are theirs, but its words may no longer fit them. Read their own answers."
+        )
 
 
 def references() -> str:

@@ -43,9 +43,14 @@ class Scorecard:
         self.printed["kind"] = self.printed.get("kind", "result")
         self._rows: dict[str, pd.DataFrame] = {}
 
-    def caption(self, text: str) -> str:
-        """A caption that begins like "Figure 4 of Lavazza et al.", less that credit where the paper does not apply."""
-        return text if self.applies else re.sub(r"^\w+ \S+ of \w+ et al\.(,[^.]*\.)? *", "", text)
+    def caption(self, text: str, finding: str = "") -> str:
+        """A caption that begins like "Figure 4 of Lavazza et al.", with a `finding` that is true of the paper's data.
+
+        Where the paper does not apply, the credit and the finding are left out.
+        """
+        if self.applies:
+            return f"{text} {finding}".strip()
+        return re.sub(r"^\w+ \S+ of \w+ et al\.(,[^.]*\.)? *", "", text)
 
     def beside(self, part: str, ours: pd.DataFrame) -> dict[str, pd.DataFrame]:
         """Score our version of the printed table `part`, such as "Table 5", given with the same row and column names.

@@ -4,23 +4,30 @@ from numbers import Real
 from typing import Any, Self
 
 import numpy as np
-import pandas as pd
+from scipy.stats import rankdata
 from sklearn.utils.validation import has_fit_parameter
 
 from defecteval import treatments
 from defecteval.data.rows import Rows, Training
 from defecteval.errors import InputError
 from defecteval.interface import BaseTechnique
-from defecteval.learners import LogLogistic
+from defecteval.learners import LogisticClassifier
 from defecteval.techniques.learner import Wrapper, as_technique, trained
 from defecteval.techniques.treated import Technique
-from defecteval.treatments.columns import filled
+from defecteval.treatments.coarsen import Coarsen
+from defecteval.treatments.columns import filled, log1p
 
 LEAST_AT_RISK = 30  # a share of fewer defects is mostly noise, and would scale all shorter waits
 PERIODS = 10
 SAMPLE = 2000  # dates that are enough for a first look
 NEGLIGIBLE = 0.005
-_PASS_WEIGHTS_ON = (treatments.Impute, treatments.Logarithm, treatments.DropEmpty, treatments.SortRows)
+_PASS_WEIGHTS_ON = (
+    treatments.Impute,
+    treatments.Logarithm,
+    treatments.DropEmpty,
+    treatments.SortRows,
+    Coarsen,
+)
 
 
 class DelayCorrected(Wrapper):
@@ -118,13 +125,18 @@ def chance_of_defect(train: Training) -> np.ndarray:
     The likeliest logistic p is that of an ordinary fit in which a clean-looking row weighs F (1 - p) / (1 - p F). That
     depends little on p, so two fits to a sample settle the weights.
     """
-    X, known, sample = filled(train.X), share_known(train), _sample(train)
-    p = np.zeros(len(train))
+    logs, known, sample = log1p(filled(train.X)), share_known(train), _sample(train)
+    model = None
     for rows in (sample, sample, slice(None)):
-        weights = np.where(train.y, 1, known * (1 - p) / (1 - p * known))
-        model = LogLogistic().fit(X[rows], train.y[rows], weights[rows])
-        p = model.predict_proba(X)[:, 1].clip(max=1 - 1e-9)
+        X, y, F = logs[rows], train.y[rows], known[rows]
+        p = 0.0 if model is None else _probability(model, X)
+        model = LogisticClassifier().fit(X, y, np.where(y, 1, F * (1 - p) / (1 - p * F)))
+    p = _probability(model, logs)
     return np.where(train.y, 1, p * (1 - known) / (1 - p * known))
+
+
+def _probability(model: Any, X: np.ndarray) -> Any:
+    return model.predict_proba(X)[:, 1].clip(max=1 - 1e-9)
 
 
 def share_explained_by_date(train: Training) -> np.ndarray:
@@ -136,11 +148,12 @@ def share_explained_by_date(train: Training) -> np.ndarray:
         Dated rows.
     """
     rows = train.take(_sample(train))
-    ranks = pd.DataFrame(filled(rows.X)).rank()
-    period = np.ceil(PERIODS * pd.Series(rows.date).rank(pct=True))
-    between = ranks.groupby(period).transform("mean").var() / ranks.var()
-    by_chance = (period.nunique() - 1) / max(len(rows) - 1, 1)
-    return np.asarray(between.fillna(0) - by_chance)
+    ranks = rankdata(filled(rows.X), axis=0) - (len(rows) + 1) / 2
+    period = np.ceil(PERIODS * (rankdata(np.asarray(rows.date).view(np.int64)) / len(rows)))
+    is_in = period == np.unique(period)[:, None]
+    between = (np.square(is_in @ ranks).T / is_in.sum(axis=1)).sum(axis=1)
+    by_chance = (len(is_in) - 1) / max(len(rows) - 1, 1)
+    return np.asarray(between / np.square(ranks).sum(axis=0).clip(1e-300) - by_chance)
 
 
 def _sample(train: Training) -> np.ndarray | slice:

@@ -1,5 +1,6 @@
 """Techniques that fit many models, each to a part of the training data."""
 
+from collections.abc import Callable
 from functools import partial
 from numbers import Integral
 from typing import Any, Self
@@ -17,8 +18,8 @@ from defecteval.treatments.memo import Memo, checksum
 
 # Training sets overlap, so the work on one of their parts is kept for the next.
 _RELEASE_MODELS: Memo[BaseTechnique] = Memo(128)
-_PROJECT_MODELS: Memo[BaseTechnique] = Memo(16)
-_PROJECT_TRIALS: Memo[float] = Memo(10_000)
+_PROJECT_MODELS: Memo[BaseTechnique] = Memo(64)
+_PROJECT_TRIALS: Memo[float] = Memo(50_000)
 
 
 class Koshgoftaar08(BaseTechnique):
@@ -117,11 +118,7 @@ class Bellwether(Wrapper):
         def trial(source: str, target: str) -> float:
             return trials.get((keys[source], keys[target]), lambda: _g(model(source), projects[target]))
 
-        medians = {
-            source: np.median([trial(source, target) for target in projects if target != source] or [0])
-            for source in projects
-        }
-        best = max(medians, key=lambda name: round(medians[name], 12))
+        best = _highest_median(list(projects), trial)
         self.model_, self.project_ = model(best), best
         return self
 
@@ -129,6 +126,25 @@ class Bellwether(Wrapper):
         scores = self._scores_of(self.model_, test.replace(X=self.impute_.filled(test.X)))
         self.chosen_ = {"project": self.project_, **self.chosen_}
         return scores
+
+
+def _highest_median(projects: list[str], trial: Callable[[str, str], float]) -> str:
+    """The source whose trials on the others have the highest median. One that fails in most is tried no further."""
+    best, to_beat, latest = projects[0], -1.0, dict.fromkeys(projects, 0.0)
+    for source in projects:
+        targets, found = (
+            sorted((each for each in projects if each != source), key=latest.__getitem__),
+            [],
+        )  # the hardest first
+        for target in targets:
+            latest[target] = trial(source, target)
+            found.append(latest[target])
+            if sum(each <= to_beat for each in found) > len(targets) / 2:
+                break
+        else:
+            if (median := round(float(np.median(found or [0])), 12)) > to_beat:
+                best, to_beat = source, median
+    return best
 
 
 def _repeats(learner: Any, train: Training) -> bool:

@@ -13,6 +13,7 @@ from defecteval.techniques.learner import as_technique
 from defecteval.techniques.treated import Technique
 from defecteval.techniques.unsupervised import CLA, CLAMI, Zhang16
 from defecteval.treatments import Impute
+from defecteval.treatments.coarsen import Coarsen
 
 
 def _logistic() -> learners.LogisticClassifier:
@@ -27,7 +28,8 @@ def _untreated() -> Technique:
 def _boosting() -> Technique:
     from sklearn.ensemble import HistGradientBoostingClassifier
 
-    return Technique([treatments.DropEmpty(), treatments.SortRows()], HistGradientBoostingClassifier())
+    steps = [treatments.DropEmpty(), treatments.SortRows(), Coarsen()]
+    return Technique(steps, HistGradientBoostingClassifier())
 
 
 # These take the metrics on whatever scale a treatment leaves them.

@@ -6,7 +6,7 @@ from defecteval.data.rows import Training
 from defecteval.treatments.base import Treatment
 from defecteval.treatments.columns import filled, log1p, min_max
 from defecteval.treatments.memo import Memo, checksum
-from defecteval.treatments.neighbours import is_nearest_to_another
+from defecteval.treatments.neighbours import Neighbours
 
 _SELECTIONS: Memo[tuple[np.ndarray, np.ndarray]] = Memo(256)
 
@@ -39,5 +39,5 @@ class Amasaki15(Treatment):
 
 def _selection(logs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     scaled = min_max(filled(logs))
-    metrics = is_nearest_to_another(scaled.T)
-    return metrics, is_nearest_to_another(scaled[:, metrics])
+    metrics = Neighbours(scaled.T).nearest_to_another()
+    return metrics, Neighbours(scaled[:, metrics]).nearest_to_another()

@@ -1,7 +1,5 @@
 """What several treatments do to a table of metrics. Medians and means pass over missing values."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 
@@ -30,15 +28,10 @@ def means(X: np.ndarray) -> np.ndarray:
     return np.asarray(np.where(known, X, 0).sum(axis=0) / np.maximum(known.sum(axis=0), 1))
 
 
-def standardiser(X: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
-    """A function that z-scores by the means and sample SDs of `X`. A metric that is constant there becomes 0."""
-    mean, varies = X.mean(axis=0), np.ptp(X, axis=0) > 0
-    spread = np.where(varies, X.std(axis=0, ddof=min(1, len(X) - 1)), np.inf)
-    return lambda values: (values - mean) / spread
-
-
 def z_scores(X: np.ndarray) -> np.ndarray:
-    return standardiser(X)(X)
+    """Each metric less its mean, over its sample SD; a constant one becomes 0."""
+    spread = np.where(np.ptp(X, axis=0) > 0, X.std(axis=0, ddof=min(1, len(X) - 1)), np.inf)
+    return np.asarray((X - X.mean(axis=0)) / spread)
 
 
 def min_max(X: np.ndarray) -> np.ndarray:

@@ -1,14 +1,18 @@
 """Nam, Pan and Kim (2013), TCA+: choose a scaling by rule, then find components that both sides share."""
 
+from typing import Any, NamedTuple, Self
+
 import numpy as np
 
 from defecteval.data.rows import Training
 from defecteval.errors import CannotApply
 from defecteval.treatments.base import Treatment
-from defecteval.treatments.columns import distinct_rows, min_max, standardiser, z_scores
+from defecteval.treatments.columns import distinct_rows
+from defecteval.treatments.memo import Memo, checksum
 
 SAMPLE = 1000  # rows whose distances describe a side
 NULL = 1e-13  # of the largest eigenvalue
+_DESCRIPTIONS: Memo[np.ndarray] = Memo(1024)  # a release is tested with many training sets
 
 
 class Nam13(Treatment):
@@ -29,60 +33,91 @@ class Nam13(Treatment):
         self.n_components, self.random_state = n_components, random_state
 
     def prepare(self, train: Training) -> Training:
-        self.description_ = self._description(train.X)
+        self.source_ = Side.of(train.X, self.random_state)
         return train
 
     def adapt(self, train: Training, test: np.ndarray) -> tuple[Training, np.ndarray]:
-        ours, theirs = self._description(test), self.description_
-        with np.errstate(divide="ignore", invalid="ignore"):
-            source, target = _scaled(train.X, test, *np.where(ours == theirs, 1, ours / theirs))
-        loadings = transfer_components(source, target, self.n_components)
+        sides = _scaled(self.source_, Side.of(test, self.random_state))
+        loadings = transfer_components(*sides, self.n_components)
         names = tuple(f"component {number + 1}" for number in range(loadings.shape[1]))
+        projected, test = (side.projected(loadings) for side in sides)
+        return train.replace(X=projected, metrics=names), test
+
+
+class Side(NamedTuple):
+    """What TCA+ needs of the training or the test rows. They are scaled as (x - origin) / unit, but never copied."""
+
+    columns: np.ndarray
+    mean: np.ndarray
+    scatter: np.ndarray
+    low: np.ndarray
+    spread: np.ndarray
+    description: np.ndarray
+    origin: Any = 0.0
+    unit: Any = 1.0
+
+    @classmethod
+    def of(cls, X: np.ndarray, seed: int | None) -> Self:
+        columns, centred = np.ascontiguousarray(X.T), X - (mean := X.mean(axis=0))
+        description = _DESCRIPTIONS.get((checksum(X), seed), lambda: _description(X, seed))
+        return cls(columns, mean, centred.T @ centred, X.min(axis=0), np.ptp(X, axis=0), description)
+
+    def standardised_by(self, other: "Side") -> Self:
+        sd = np.sqrt(other.scatter.diagonal() / max(other.description[0] - 1, 1))
+        return self._replace(origin=other.mean, unit=np.where(other.spread > 0, sd, np.inf))
+
+    def min_max(self) -> Self:
+        return self._replace(origin=self.low, unit=np.where(self.spread > 0, self.spread, np.inf))
+
+    def moments(self) -> tuple[float, np.ndarray, np.ndarray]:
+        """Of the scaled rows: their number, their mean and X'X."""
+        n, mean = self.description[0], (self.mean - self.origin) / self.unit
+        return n, mean, self.scatter / np.outer(self.unit, self.unit) + n * np.outer(mean, mean)
+
+    def projected(self, loadings: np.ndarray) -> np.ndarray:
+        weights = loadings.T / self.unit
         # Unlike a matrix product, einsum gives equal rows equal results.
-        source, target = (np.einsum("rm,mc->rc", side, loadings) for side in (source, target))
-        return train.replace(X=source, metrics=names), target
-
-    def _description(self, X: np.ndarray) -> np.ndarray:
-        """The number of rows, and the mean, SD, minimum and maximum of the distances between them."""
-        from scipy.spatial.distance import pdist
-
-        sample = X
-        if len(X) > SAMPLE:
-            distinct, position = distinct_rows(X)
-            rng = np.random.default_rng(self.random_state)
-            sample = distinct[rng.choice(np.sort(position), SAMPLE, replace=False)]
-        distances = pdist(sample) if len(X) > 1 else np.zeros(1)
-        return np.array([len(X), distances.mean(), distances.std(), distances.min(), distances.max()])
+        return np.einsum("cm,mr->cr", weights, self.columns).T - (weights * self.origin).sum(axis=1)
 
 
-def _scaled(
-    train: np.ndarray, test: np.ndarray, count: float, mean: float, sd: float, least: float, most: float
-) -> tuple[np.ndarray, np.ndarray]:
-    """The first rule that fits the ratios, test over training."""
-    high, low = 1.6, 0.4
+def _description(X: np.ndarray, seed: int | None) -> np.ndarray:
+    """The number of rows, and the mean, SD, minimum and maximum of the distances between them."""
+    from scipy.spatial.distance import pdist
+
+    sample = X
+    if len(X) > SAMPLE:
+        distinct, position = distinct_rows(X)
+        sample = distinct[np.random.default_rng(seed).choice(np.sort(position), SAMPLE, replace=False)]
+    distances = pdist(sample) if len(X) > 1 else np.zeros(1)
+    return np.array([len(X), distances.mean(), distances.std(), distances.min(), distances.max()])
+
+
+def _scaled(train: Side, test: Side) -> tuple[Side, Side]:
+    """By the first rule that fits the ratios of the descriptions, test over training."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        ratios = np.where(test.description == train.description, 1, test.description / train.description)
+    (count, mean, sd, least, most), high, low = ratios, 1.6, 0.4
     if 0.9 <= mean <= 1.1 and 0.9 <= sd <= 1.1:
         return train, test
     if all(ratio > high or ratio < low for ratio in (count, least, most)):
-        return min_max(train), min_max(test)
+        return train.min_max(), test.min_max()
     if (sd > high and count < 0.9) or (sd < low and count > 1.1):
-        scale = standardiser(train)
-    elif (sd > high and count > high) or (sd < low and count < low):
-        scale = standardiser(test)
-    else:
-        return z_scores(train), z_scores(test)
-    return scale(train), scale(test)
+        return train.standardised_by(train), test.standardised_by(train)
+    if (sd > high and count > high) or (sd < low and count < low):
+        return train.standardised_by(test), test.standardised_by(test)
+    return train.standardised_by(train), test.standardised_by(test)
 
 
-def transfer_components(train: np.ndarray, test: np.ndarray, n_components: int) -> np.ndarray:
+def transfer_components(train: Side, test: Side, n_components: int) -> np.ndarray:
     """A column of loadings per component of linear-kernel TCA. Its n x n problem is solved in the metrics' space."""
-    gram = train.T @ train + test.T @ test
+    counts, means, grams = map(np.array, zip(train.moments(), test.moments(), strict=True))
+    gram, total = grams.sum(axis=0), counts @ means
     values, vectors = np.linalg.eigh(gram)
     if not (kept := values > NULL * values[-1]).any():
         raise CannotApply("every metric is constant")
     basis = vectors[:, kept] * np.sqrt(values[kept])
-    total, n = train.sum(axis=0) + test.sum(axis=0), len(train) + len(test)
-    scatter = basis.T @ (gram - np.outer(total, total) / n) @ basis
-    gap = basis.T @ (train.mean(axis=0) - test.mean(axis=0))
+    scatter = basis.T @ (gram - np.outer(total, total) / counts.sum()) @ basis
+    gap = basis.T @ (means[0] - means[1])
 
     # The inverse root of gap gap' + I, in closed form: with raw metrics the sum would round the I away.
     root = np.sqrt(1 + gap @ gap)

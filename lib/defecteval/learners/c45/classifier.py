@@ -11,7 +11,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from defecteval.errors import InputError
-from defecteval.learners.binning import Bins, bin_metrics
+from defecteval.learners.binning import bin_metrics
 from defecteval.learners.c45.grow import grow
 from defecteval.learners.c45.histogram import empty_histograms
 from defecteval.learners.c45.prune import Confidence, collapse, prune
@@ -51,7 +51,8 @@ class C45Classifier(ClassifierMixin, BaseEstimator):
         if not self.min_leaf > 0:
             raise InputError(f"min_leaf must be above 0, got {self.min_leaf!r}.")
         metrics, classes = checked_for_fit(self, X, y, allow_missing=True)
-        self._training = (bin_metrics(metrics), classes.astype(np.uint32))
+        bins = bin_metrics(metrics)
+        self._training = (bins, np.ascontiguousarray(bins.codes.T), classes.astype(np.uint32))
         self.tree_ = self._build(sample_weight)
         return self
 
@@ -107,14 +108,13 @@ class C45Classifier(ClassifierMixin, BaseEstimator):
         return tags
 
     def _build(self, sample_weight: ArrayLike | None) -> Tree:
-        bins, y = self._training
-        weights = checked_weights(sample_weight, len(y))
-        room = 1
-        while (tree := self._try_build(bins, y, weights, room)) is None:
+        weights, room = checked_weights(sample_weight, len(self._training[-1])), 1
+        while (tree := self._try_build(weights, room)) is None:
             room *= 4
         return tree
 
-    def _try_build(self, bins: Bins, y: np.ndarray, weights: np.ndarray, room: int) -> Tree | None:
+    def _try_build(self, weights: np.ndarray, room: int) -> Tree | None:
+        bins, by_row, y = self._training
         n_rows, n_classes = len(y), max(2, len(self.classes_))
         complete = not np.isnan(bins.values).any()
         n_nodes, n_places = room * n_rows + 2, n_rows if complete else 32 * room * n_rows
@@ -128,7 +128,7 @@ class C45Classifier(ClassifierMixin, BaseEstimator):
         )
         rows = Rows(np.empty(n_places, np.uint32), np.empty(n_places))
         rows.number[:n_rows], rows.weight[:n_rows] = np.arange(n_rows), weights
-        stack = empty_histograms(bins, n_classes, room * 6 * (len(bins.values) + 16), room * 64)
+        stack = empty_histograms(bins, by_row, n_classes, room * 6 * (len(bins.values) + 16), room * 64)
         n_nodes = grow(bins, y, rows, stack, float(self.min_leaf), tree)
         if n_nodes == NO_ROOM:
             return None

@@ -5,10 +5,10 @@ import math
 import numpy as np
 from numba import uint64
 
+from defecteval.compiling import inlined, kernel
 from defecteval.learners.binning import Bins
 from defecteval.learners.c45.histogram import Histograms
 from defecteval.learners.c45.tree import LEAF, TOLERANCE
-from defecteval.learners.compiling import inlined, kernel
 
 LEAST_GAP = 1e-5  # closer values are never cut apart
 MARGIN = 2e-5  # cuts whose gain is further than this from the best cannot tie with it

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from defecteval.compiling import kernel
 from defecteval.learners.binning import Bins
 from defecteval.learners.c45.cuts import LEAST_GAP, choose_cut
 from defecteval.learners.c45.histogram import Histograms, carve, count, start_with_root
@@ -15,7 +16,6 @@ from defecteval.learners.c45.tree import (
     divide,
     weight_and_errors,
 )
-from defecteval.learners.compiling import kernel
 
 
 @kernel
@@ -56,14 +56,17 @@ def grow(bins: Bins, y: np.ndarray, rows: Rows, stack: Histograms, min_leaf: flo
         n_nodes += 2
         tree.metric[node], tree.left[node] = metric, left
         tree.threshold[node], tree.last_bin[node] = values[cut], last_bin
-        _open(tree, y, rows, left, start, middle)
-        _open(tree, y, rows, left + 1, middle, stop)
+        left_on_top = np.int64(middle - start <= stop - middle)
+        smaller, larger = left + 1 - left_on_top, left + left_on_top
+        _open(tree, y, rows, smaller, start if left_on_top else middle, middle if left_on_top else stop)
+        tree.metric[larger] = LEAF
+        for label in range(tree.weight.shape[1]):
+            tree.weight[larger, label] = tree.weight[node, label] - tree.weight[smaller, label]
         if not (_may_split(tree.weight, left, min_leaf) or _may_split(tree.weight, left + 1, min_leaf)):
             level -= 1
             continue
 
         # The smaller child goes on top, which keeps the stack shallow.
-        left_on_top = np.int64(middle - start <= stop - middle)
         for side, place in ((0, level + left_on_top), (1, level + 1 - left_on_top)):
             waiting[place, 0], waiting[place, 3] = left + side, max(top, stop)
             waiting[place, 1], waiting[place, 2] = (middle, stop) if side else (start, middle)

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numba import uint64
 
+from defecteval.compiling import kernel
 from defecteval.learners.binning import Bins
 from defecteval.learners.c45.tree import Rows
-from defecteval.learners.compiling import kernel
 
 
 class Histograms(NamedTuple):
@@ -21,18 +21,20 @@ class Histograms(NamedTuple):
     n_rows: np.ndarray
     weight: np.ndarray
     bounds: np.ndarray  # per histogram: where each metric's entries begin, and where the last ends
+    by_row: np.ndarray  # the bins' codes, with a row's side by side
     # Scratch space by bin, all zero between uses.
     counted_rows: np.ndarray
     counted_weight: np.ndarray
 
 
-def empty_histograms(bins: Bins, n_classes: int, room: int, depth: int) -> Histograms:
+def empty_histograms(bins: Bins, by_row: np.ndarray, n_classes: int, room: int, depth: int) -> Histograms:
     n_bins = len(bins.values)
     return Histograms(
         np.empty(room, np.uint32),
         np.empty(room, np.uint32),
         np.empty((n_classes, room)),
         np.empty((depth, len(bins.starts)), np.int64),
+        by_row,
         np.zeros((n_bins, 2), np.uint32),
         np.zeros((n_bins, n_classes)),
     )
@@ -41,7 +43,7 @@ def empty_histograms(bins: Bins, n_classes: int, room: int, depth: int) -> Histo
 @kernel
 def count(bins: Bins, y: np.ndarray, rows: Rows, start: int, stop: int, cut: int, into: Histograms) -> None:
     """Sum a child's rows into the scratch space, noting which leave the parent rather than go both ways."""
-    codes, counted_rows, counted_weight = bins.codes, into.counted_rows, into.counted_weight
+    codes, counted_rows, counted_weight = into.by_row, into.counted_rows, into.counted_weight
     for at in range(uint64(start), uint64(stop)):
         row, weight = rows.number[at], rows.weight[at]
         label, leaves = y[row], not np.isnan(bins.values[codes[row, cut]])

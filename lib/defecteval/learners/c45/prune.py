@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from defecteval.compiling import kernel
 from defecteval.learners.binning import Bins
 from defecteval.learners.c45.tree import (
     LEAF,
@@ -16,7 +17,6 @@ from defecteval.learners.c45.tree import (
     divide,
     weight_and_errors,
 )
-from defecteval.learners.compiling import kernel
 
 SLACK = 0.1 + TOLERANCE  # the simpler tree wins unless it is estimated to be worse by more than this
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numba import uint64
 
+from defecteval.compiling import kernel
 from defecteval.learners.binning import Bins
-from defecteval.learners.compiling import kernel
 
 TOLERANCE = 1e-6  # "greater" means greater by more than this
 LEAF = -1
@@ -46,7 +46,7 @@ def divide(
     middle, n_missing, left_weight, known_weight = start, 0, 0.0, 0.0
     for at in range(uint64(start), uint64(stop)):
         row, row_weight = number[at], weight[at]
-        code = codes[row, column]
+        code = codes[column, row]
         goes_left = code <= last_bin
         number[at], weight[at] = number[uint64(middle)], weight[uint64(middle)]
         number[uint64(middle)], weight[uint64(middle)] = row, row_weight
@@ -62,7 +62,7 @@ def divide(
     boundary = top + middle - start + n_missing
     to_left, to_right = top, boundary
     for position in range(start, stop):
-        shared = codes[number[position], column] == missing
+        shared = codes[column, number[position]] == missing
         if shared or position < middle:
             number[to_left], weight[to_left] = number[position], weight[position] * (share if shared else 1)
             to_left += 1

@@ -9,9 +9,9 @@ from numba import uint64
 from numpy.typing import ArrayLike
 from sklearn.utils import check_random_state
 
+from defecteval.compiling import kernel
 from defecteval.errors import InputError
 from defecteval.learners.checks import BinaryClassifier, checked_for_predict, checked_weights
-from defecteval.learners.compiling import kernel
 from defecteval.learners.forest import grow
 from defecteval.learners.forest.grow import DEFECTIVE, LEFT, METRIC, TOTAL, WAITING, Groups, Workshop
 

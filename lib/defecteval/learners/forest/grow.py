@@ -6,9 +6,9 @@ import numpy as np
 from numba import uint64
 from numba.cpython.unsafe.numbers import trailing_zeros
 
+from defecteval.compiling import inlined, kernel
 from defecteval.errors import InputError
 from defecteval.learners.binning import bin_metrics
-from defecteval.learners.compiling import inlined, kernel
 from defecteval.treatments.columns import distinct_rows
 
 # One integer holds three counts, so that one addition sums them all: modules drawn into the bootstrap,
@@ -50,7 +50,7 @@ def prepared(X: np.ndarray) -> tuple[Groups, np.ndarray, Workshop]:
         raise InputError(f"The forest takes at most {FIELD:,} rows, got {len(X):,}.")
     distinct, group_of = distinct_rows(X)
     bins, (n, n_metrics) = bin_metrics(distinct), distinct.shape
-    ranks = np.ascontiguousarray((bins.codes - bins.starts[:-1].astype(np.uint32)).T)
+    ranks = bins.codes - bins.starts[:-1, None].astype(np.uint32)
     workshop = Workshop(
         counts=np.zeros(n, np.int64),
         members=np.empty(n, np.uint32),

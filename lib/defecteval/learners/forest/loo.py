@@ -7,9 +7,9 @@ import numpy as np
 from numba import uint64
 from numpy.typing import ArrayLike
 
+from defecteval.compiling import kernel
 from defecteval.errors import InputError
 from defecteval.learners.checks import checked_for_loo
-from defecteval.learners.compiling import kernel
 from defecteval.learners.forest import grow
 from defecteval.learners.forest.grow import DEFECTIVE, START, STOP, TOTAL, WAITING, Groups, Workshop
 

@@ -15,7 +15,7 @@ def test_the_kernels_compile_where_the_install_cannot_be_written(cache, tmp_path
     library = shutil.copytree(
         Path(de.__file__).parent, tmp_path / "defecteval", ignore=shutil.ignore_patterns("__pycache__")
     )
-    for path in (library / "learners" / "__pycache__", tmp_path / "blocked"):
+    for path in (library / "__pycache__", tmp_path / "blocked"):
         path.touch()
     variables = {
         "DEFECTEVAL_CACHE": str(tmp_path / cache),

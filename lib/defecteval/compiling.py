@@ -17,7 +17,7 @@ _HERE = Path(__file__).parent
 def _cache_folder() -> Path | None:
     """The first place that can be written: numba's own setting, beside the source, or the user's cache."""
     # numba watches only a kernel's own file, and would keep code built from an old version of one that it calls.
-    version = files.digest(*sorted(_HERE.rglob("*.py")))[:16]
+    version = files.digest(Path(__file__), *sorted(_HERE.glob("learners/**/*.py")))[:16]
     for place in (config.CACHE_DIR or _HERE / "__pycache__", files.cache_folder() / "compiled"):
         with suppress(OSError):
             Path(place, version).mkdir(parents=True, exist_ok=True)
