@@ -54,7 +54,8 @@ def experiment(
                 splits.append(replace(split, labels=labels, train=train))
     if not splits:
         raise de.InputError(
-            f"No release has {max(sizes) + 2} earlier projects. Lower the parameter, as in -p n_projects=1,2."
+            f"A curve up to {max(sizes)} projects needs a release with {max(sizes) + 2} earlier ones, and none has. "
+            "Lower the parameter, as in -p n_projects=1,2."
         )
     techniques = {**learners, **{name: de.technique(name) for name in BY_SIZE[:2]}}
     results = de.evaluate(de.splits.Splits(splits), techniques, measures=list(VIEWS), seed=seed)

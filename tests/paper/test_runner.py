@@ -192,3 +192,22 @@ def test_a_notebook_is_found_whatever_number_stands_before_its_name(name, home):
         build._find(name, [Notebook(path) for path in (home / "notebooks").glob("*.ipynb")]).name
         == "01_first"
     )
+
+
+@pytest.mark.parametrize("name", ["corpus", "second_corpus", "commits"])
+def test_a_path_to_data_is_found_from_where_the_command_ran(name, home, monkeypatch):
+    write_notebook(home, "02_data", f"{name} = ''\nrelease = ''")
+    monkeypatch.chdir(home)
+    values = Notebook(home / "notebooks" / "02_data.ipynb").parameters(
+        {name: "notebooks", "release": "notebooks"}
+    )
+    assert values == {name: str(home.resolve() / "notebooks"), "release": "notebooks"}
+
+
+def test_the_article_names_a_notebook_that_changed_since_it_was_written(home):
+    write_notebook(home, "00_index", "", "from defecteval.paper import article\narticle.warn_of_changes()")
+    write_seals(home / "notebooks")
+    for n, is_named in ((3, False), (4, True)):
+        write_notebook(home, "01_first", f"n = {n}", RECORD)
+        cli("paper", cwd=home)
+        assert ("have changed" in (home / "notebooks" / "00_index.ipynb").read_text("utf-8")) == is_named

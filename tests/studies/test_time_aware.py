@@ -15,6 +15,12 @@ def recorded():
     return time_aware.with_measures(pd.read_parquet(ROOT / "results" / "time_aware_published.parquet"))
 
 
+@pytest.mark.parametrize("protocol", time_aware.PROTOCOLS)
+def test_the_experiment_shown_in_notebook_12_is_the_one_that_the_others_share(protocol):
+    shown = pd.read_parquet(ROOT / "results" / "12_stability" / f"stability_{protocol}.parquet")
+    pd.testing.assert_frame_equal(shown, pd.read_parquet(ROOT / "results" / f"time_aware_{protocol}.parquet"))
+
+
 def equal_rows(ours, theirs, keys):
     both = theirs.merge(ours, on=keys, validate="1:1")
     assert len(both) == len(theirs)

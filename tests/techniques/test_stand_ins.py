@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from helpers import predicted, scaled
 from sklearn.base import clone
+from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LogisticRegressionCV
 from sklearn.model_selection import GridSearchCV, TimeSeriesSplit, TunedThresholdClassifierCV
 from sklearn.naive_bayes import GaussianNB
@@ -54,6 +55,14 @@ def test_weights_reach_a_booster_inside_a_search(nested, booster, splits):
     weighted = scores(splits, de.Technique(Ma12(), search))
     assert weighted == pytest.approx(scores(splits, de.Technique(Ma12(), search.estimator)))
     assert weighted != pytest.approx(scores(splits, search))
+
+
+@pytest.mark.filterwarnings("error:Scoring failed")
+def test_a_weighted_search_over_a_pipeline_scores_its_candidates(booster, splits):
+    useless, useful = DummyClassifier(strategy="constant", constant=1), booster(random_state=0)
+    search = GridSearchCV(scaled(useless), {"last": [useless, useful]}, cv=2)
+    chosen, alone = (scores(splits, de.Technique(Ma12(), each)) for each in (search, scaled(useful)))
+    assert chosen == pytest.approx(alone)
 
 
 def test_a_booster_takes_any_names_and_as_a_regressor_learns_counts(booster, small):

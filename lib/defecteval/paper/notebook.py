@@ -94,7 +94,6 @@ def _value(name: str, text: str, default: Any) -> Any:
     if isinstance(default, int | float) and not isinstance(value, int | float | None):
         raise InputError(f"The parameter {name} takes a value like {default!r}, got {text!r}.")
     # The kernel starts in the notebook's folder, so a path from the command line must be made absolute.
-    is_path = (
-        isinstance(value, str) and name.startswith(("corpus", "corpora")) and value and Path(value).exists()
-    )
+    names_data = any(word in name for word in ("corpus", "corpora", "commits"))
+    is_path = names_data and isinstance(value, str) and value and Path(value).exists()
     return str(Path(value).resolve()) if is_path else value

@@ -132,11 +132,9 @@ def _highest_median(projects: list[str], trial: Callable[[str, str], float]) -> 
     """The source whose trials on the others have the highest median. One that fails in most is tried no further."""
     best, to_beat, latest = projects[0], -1.0, dict.fromkeys(projects, 0.0)
     for source in projects:
-        targets, found = (
-            sorted((each for each in projects if each != source), key=latest.__getitem__),
-            [],
-        )  # the hardest first
-        for target in targets:
+        targets = [each for each in projects if each != source]
+        found = []
+        for target in sorted(targets, key=latest.__getitem__):  # the hardest first
             latest[target] = trial(source, target)
             found.append(latest[target])
             if sum(each <= to_beat for each in found) > len(targets) / 2:

@@ -8,6 +8,7 @@ from sklearn import config_context
 from sklearn.base import clone
 from sklearn.utils import get_tags
 from sklearn.utils.metadata_routing import MetadataRequest, MetadataRouter, MethodMapping, process_routing
+from sklearn.utils.validation import has_fit_parameter
 
 
 class StandIn:
@@ -41,16 +42,20 @@ class Unrouted(StandIn):
 
     def get_metadata_routing(self) -> MetadataRequest:
         request = MetadataRequest(owner=type(self.wrapped).__name__)
-        for method in ("fit", "score"):
-            own = getattr(self.wrapped, method, None)
-            if own and "sample_weight" in inspect.signature(own).parameters:
-                getattr(request, method).add_request(param="sample_weight", alias=True)
+        if has_fit_parameter(self.wrapped, "sample_weight"):
+            request.fit.add_request(param="sample_weight", alias=True)
+        request.score.add_request(param="sample_weight", alias=True)
         return request
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         with config_context(enable_metadata_routing=False):
             self.wrapped.fit(X, y, **({} if sample_weight is None else {"sample_weight": sample_weight}))
         return self
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> Any:
+        """A pipeline offers weights in any case, and CatBoost takes none: a search would score nothing."""
+        takes_them = "sample_weight" in inspect.signature(self.wrapped.score).parameters
+        return self.wrapped.score(X, y, **({"sample_weight": sample_weight} if takes_them else {}))
 
 
 class AsKnown(StandIn):

@@ -1,5 +1,6 @@
 """Turhan, Menzies, Bener and Di Stefano (2009): train on the test rows' nearest neighbours."""
 
+from collections.abc import Callable
 from functools import cache
 from numbers import Integral
 
@@ -33,7 +34,8 @@ class Turhan09(Treatment):
         if not isinstance(self.k, Integral) or self.k < 1:
             raise InputError(f"k must be a whole number, 1 or more; got {self.k!r}.")
         train = train.replace(X=log1p(train.X))
-        self.search_, self.checksum_ = cache(lambda: Neighbours(train.X)), checksum(train.X)
+        self.search_: Callable[[], Neighbours] = cache(lambda: Neighbours(train.X))
+        self.checksum_: bytes = checksum(train.X)
         return train
 
     def adapt(self, train: Training, test: np.ndarray) -> tuple[Training, np.ndarray]:
