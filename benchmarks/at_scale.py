@@ -1,15 +1,17 @@
-"""The costlier techniques on 40 projects, 400 releases, 150,000 modules and 44 metrics, estimated from a sample."""
+"""The costlier techniques on 40 projects, 400 releases, 150,000 modules and 44 metrics, in CPU time on one core."""
 
-import sys
 import time
+import warnings
 from dataclasses import replace
 
 import numpy as np
+from plain_rivals import PLAIN
+from timing import cores, report
 
 import defecteval as de
 
 NAMES = ["Ma12", "Turhan09", "CamargoCruz09+Logistic", "Herbold13", "Nam13", "Bellwether"]
-EVERY = 25  # one training set in so many is run, with all its tests
+SAMPLE = 4  # tests that the plain loop runs, to estimate the cost of all
 
 
 def large_corpus() -> de.Corpus:
@@ -24,22 +26,21 @@ def large_corpus() -> de.Corpus:
     return corpus.map(widened)
 
 
-def main(names: list[str] = NAMES) -> None:
-    tests: dict[tuple[de.Release, ...], dict[de.Release, None]] = {}
-    for split in de.splits.time_aware(large_corpus()):
-        tests.setdefault(split.train, {}).update(dict.fromkeys(split.test))
-    every = [de.splits.Split({"configuration": "all"}, train, tuple(own)) for train, own in tests.items()]
-    n_tests, sample = sum(map(len, tests.values())), every[EVERY // 2 :: EVERY]
-    print(f"{len(every)} training sets, {n_tests:,} tests")
-    for name in names:
+def main() -> None:
+    splits = de.splits.time_aware(large_corpus())
+    tests = list(dict.fromkeys((split.train, test) for split in splits for test in split.test))
+    by_size = sorted(tests, key=lambda pair: len(pair[0]))
+    sample = by_size[len(tests) // (2 * SAMPLE) :: len(tests) // SAMPLE]
+    for name in NAMES:
         techniques = {name: de.technique(name)}
-        de.predict(sample[:1], techniques, on_training=False, cache=False, n_jobs=1)
-        start = time.process_time()
-        predictions = de.predict(sample[1:], techniques, on_training=False, cache=False, n_jobs=1)
-        seconds = (time.process_time() - start) * n_tests / len(predictions.runs)
-        total = sum(run.scored.score.sum() for run in predictions.runs)
-        print(f"| {name} | {seconds:,.0f} s | {total:.6f} |", flush=True)
-
-
-if __name__ == "__main__":
-    main(sys.argv[1:] or NAMES)
+        with cores(1), warnings.catch_warnings(action="ignore"):
+            de.predict(splits[:1], techniques, on_training=False, cache=False, n_jobs=1)
+            started = time.process_time()
+            de.predict(splits, techniques, on_training=False, cache=False, n_jobs=1)
+            ours, started = time.process_time() - started, time.process_time()
+            for train, test in sample:
+                PLAIN[name](de.data.Training.of(train), test.X)
+        # A bellwether does not depend on the test release, so even a plain loop would choose it once.
+        n_fits = len({train for train, _ in tests} if name == "Bellwether" else tests)
+        theirs = (time.process_time() - started) * n_fits / len(sample)
+        report(name, f"{len(tests):,} time-aware tests", ours, "scikit-learn loop", theirs)

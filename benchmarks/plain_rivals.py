@@ -17,6 +17,18 @@ def logistic(**options: object) -> LogisticRegression:
     return LogisticRegression(C=5e7, solver="newton-cholesky", **options)
 
 
+def ma12(train: Training, test: np.ndarray) -> np.ndarray:
+    inside = ((test.min(axis=0) <= train.X) & (test.max(axis=0) >= train.X)).sum(axis=1)
+    weights = inside / (train.X.shape[1] - inside + 1) ** 2
+    return DecisionTreeClassifier().fit(train.X, train.y, weights).predict_proba(test)[:, -1]
+
+
+def camargo_cruz09(train: Training, test: np.ndarray) -> np.ndarray:
+    theirs, ours = np.log1p(train.X), np.log1p(test)
+    shift = np.median(ours, axis=0) - np.median(theirs, axis=0)
+    return logistic().fit(theirs + shift, train.y).predict_proba(ours)[:, 1]
+
+
 def turhan09(train: Training, test: np.ndarray) -> np.ndarray:
     logs = np.log1p(train.X)
     near = np.unique(NearestNeighbors(n_neighbors=10).fit(logs).kneighbors(np.log1p(test))[1])
@@ -78,6 +90,8 @@ def boosting(train: Training, test: np.ndarray) -> np.ndarray:
 
 
 PLAIN = {
+    "Ma12": ma12,
+    "CamargoCruz09+Logistic": camargo_cruz09,
     "Turhan09": turhan09,
     "Herbold13": herbold13,
     "Koshgoftaar08": koshgoftaar08,

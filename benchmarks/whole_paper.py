@@ -12,6 +12,7 @@ def main() -> None:
         home = Path(name)
         for folder in ("notebooks", "results", "docs"):
             shutil.copytree(ROOT / folder, home / folder)
+        shutil.copy(ROOT / "paper.toml", home)
 
         def build(case: str, *arguments: str, **variables: object) -> None:
             fresh = {"DEFECTEVAL_CACHE": home / "cache", "NUMBA_CACHE_DIR": home / "compiled"}

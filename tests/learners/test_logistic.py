@@ -94,3 +94,11 @@ def test_logistic_equals_rs_glm_on_simulated_releases(case):
     assert np.abs(scores - r.glm_loo)[r.glm_converged == 1].max() < 1e-6
     assert ((scores >= 0) & (scores <= 1)).all()
     assert separable.tolist() == (r.glm_converged == 0).tolist() and separable.any() == (case == "separable")
+
+
+def test_rows_that_differ_only_by_rounding_get_one_score():
+    rng = np.random.default_rng(0)
+    X = rng.lognormal(size=(40, 3))
+    model = LogLogistic().fit(X, X[:, 0] + rng.normal(size=40) > 1)
+    assert np.array_equal(model.predict_proba(X), model.predict_proba(X * (1 + 4e-16)))
+    assert not np.array_equal(model.predict_proba(X), model.predict_proba(X * (1 + 1e-8)))

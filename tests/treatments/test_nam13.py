@@ -33,6 +33,22 @@ def test_tca_equals_its_square_form(seed):
     )
 
 
+def test_a_huge_metric_leaves_the_other_components_exact():
+    rng = np.random.default_rng(0)
+    train, test = rng.lognormal(size=(60, 8)), rng.lognormal(size=(40, 8))
+
+    def later_components(outlier, order):
+        train[0, 3] = outlier  # JIRA's counts of paths reach a billion
+        sides = [train[:, order], test[:, order]]
+        return (np.vstack(sides) @ transfer_components(*(Side.of(X, 0) for X in sides), 5))[1:, 1:]
+
+    # As the outlier grows, it takes up one direction alone, and the rest tend to a limit.
+    limit = later_components(1e7, np.arange(8))
+    for outlier in (1e7, 1e9):
+        found = later_components(outlier, rng.permutation(8))
+        assert np.abs(found) == pytest.approx(np.abs(limit), abs=1e-5 * limit.std())
+
+
 @pytest.mark.parametrize(
     ("n", "factor", "twin", "rule"),
     [(100, 1, False, 1), (30, 3, False, 2), (70, 3, False, 3), (200, 3, True, 4), (100, 1.3, False, 5)],

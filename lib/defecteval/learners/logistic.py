@@ -43,7 +43,8 @@ class LogisticClassifier(BinaryClassifier):
     def _scores(self, X: ArrayLike) -> np.ndarray:
         design = self._design(checked_for_predict(self, X, allow_missing=False))
         designs.standardise(design, np.array(self.mean_), np.array(self.scale_))
-        return np.asarray(irls.probabilities(design, np.array(self.coefficients_)))
+        # Rows that differ only by rounding then tie, where the processor would otherwise decide their order.
+        return np.asarray(irls.probabilities(design.round(10), np.array(self.coefficients_)))
 
     def _design(self, metrics: np.ndarray) -> np.ndarray:
         return designs.of_values(metrics)

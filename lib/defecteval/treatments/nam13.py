@@ -70,9 +70,9 @@ class Side(NamedTuple):
         return self._replace(origin=self.low, unit=np.where(self.spread > 0, self.spread, np.inf))
 
     def moments(self) -> tuple[float, np.ndarray, np.ndarray]:
-        """Of the scaled rows: their number, their mean and X'X."""
-        n, mean = self.description[0], (self.mean - self.origin) / self.unit
-        return n, mean, self.scatter / np.outer(self.unit, self.unit) + n * np.outer(mean, mean)
+        """Of the scaled rows: their number, their mean and their scatter about it."""
+        mean = (self.mean - self.origin) / self.unit
+        return self.description[0], mean, self.scatter / np.outer(self.unit, self.unit)
 
     def projected(self, loadings: np.ndarray) -> np.ndarray:
         weights = loadings.T / self.unit
@@ -110,19 +110,29 @@ def _scaled(train: Side, test: Side) -> tuple[Side, Side]:
 
 def transfer_components(train: Side, test: Side, n_components: int) -> np.ndarray:
     """A column of loadings per component of linear-kernel TCA. Its n x n problem is solved in the metrics' space."""
-    counts, means, grams = map(np.array, zip(train.moments(), test.moments(), strict=True))
-    gram, total = grams.sum(axis=0), counts @ means
-    values, vectors = np.linalg.eigh(gram)
-    if not (kept := values > NULL * values[-1]).any():
+    counts, means, scatters = map(np.array, zip(train.moments(), test.moments(), strict=True))
+    within, apart = scatters.sum(axis=0), means[0] - means[1]
+    scatter = within + np.outer(apart, apart) * counts.prod() / counts.sum()
+    if not scatter.any():
         raise CannotApply("every metric is constant")
-    basis = vectors[:, kept] * np.sqrt(values[kept])
-    scatter = basis.T @ (gram - np.outer(total, total) / counts.sum()) @ basis
-    gap = basis.T @ (means[0] - means[1])
+    basis = _root(within + (counts * means.T) @ means)
+    gap = basis.T @ apart
 
-    # The inverse root of gap gap' + I, in closed form: with raw metrics the sum would round the I away.
-    root = np.sqrt(1 + gap @ gap)
-    whitening = np.eye(len(gap)) - np.outer(gap, gap) / (root * (1 + root))
-    directions = whitening @ np.linalg.eigh(whitening @ scatter @ whitening)[1][:, ::-1][:, :n_components]
+    # An inverse root of gap gap' + I, which shrinks the gap's own direction. A sum would round the I away.
+    whitening = np.linalg.qr(gap[:, None], mode="complete")[0]
+    whitening[:, 0] /= np.sqrt(1 + gap @ gap)
+    # Singular vectors of a root, since a square would lose all but the largest metric.
+    directions = whitening @ np.linalg.svd(_root(scatter).T @ basis @ whitening)[2][:n_components].T
     loadings = basis @ (directions / np.linalg.norm(directions, axis=0))
     largest = loadings[np.abs(loadings).argmax(axis=0), np.arange(loadings.shape[1])]
     return np.asarray(loadings * np.sign(largest))
+
+
+def _root(square: np.ndarray) -> np.ndarray:
+    """B with B B' = `square`, in which a metric keeps its digits beside one that is a billion times larger."""
+    scale = np.sqrt(square.diagonal())
+    unit, order = np.where(scale > 0, scale, 1), np.argsort(-scale)
+    values, vectors = np.linalg.eigh(square / np.outer(unit, unit))
+    kept = values > NULL * values[-1]
+    root = scale[:, None] * vectors[:, kept] * np.sqrt(values[kept])
+    return np.asarray(np.linalg.qr(root[order].T, mode="r").T[order.argsort()])
