@@ -135,4 +135,4 @@ def _root(square: np.ndarray) -> np.ndarray:
     values, vectors = np.linalg.eigh(square / np.outer(unit, unit))
     kept = values > NULL * values[-1]
     root = scale[:, None] * vectors[:, kept] * np.sqrt(values[kept])
-    return np.asarray(np.linalg.qr(root[order].T, mode="r").T[order.argsort()])
+    return np.asarray(np.linalg.qr(root[order].T)[1].T[order.argsort()])
