@@ -1,6 +1,6 @@
 """Intervals for what is no plain mean, and training sets that ignore the dates."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 import pandas as pd
@@ -42,10 +42,10 @@ def as_large_as(
     return sample_of([release for release in pool if release.project in projects[:n]], wanted, rng)
 
 
-def twins_of(splits: de.splits.Splits, corpus: de.Corpus, rng: np.random.Generator) -> de.splits.Splits:
+def twins_of(
+    splits: de.splits.Splits, corpus: de.Corpus, rng: np.random.Generator
+) -> Iterator[de.splits.Split]:
     """For each split, one as large from the other projects at any date. Each split must test one project."""
-    twins = []
     for split in splits:
         pool = [each for each in corpus if each.project != split.test[0].project and not each.sees_the_future]
-        twins.append(de.splits.Split(split.labels, as_large_as(split.train, pool, rng), split.test))
-    return de.splits.Splits(twins)
+        yield de.splits.Split(split.labels, as_large_as(split.train, pool, rng), split.test)

@@ -18,6 +18,15 @@ def test_koshgoftaar08(sides):
     assert scores == pytest.approx(expected) and (flagged == (expected >= 0.5)).all()
 
 
+def test_a_release_model_is_shared_only_by_equal_learners(sides):
+    train, test = sides
+    for C in (1e-3, 10.0, 1e-3):
+        own = [train.take(train.release == r) for r in range(6)]
+        votes = [de.learners.LogisticClassifier(C).fit(each.X, each.y).predict(test.X) for each in own]
+        learner = de.Technique(de.treatments.Impute(), de.learners.LogisticClassifier(C))
+        assert run(de.technique("Koshgoftaar08", learner), train, test)[0] == pytest.approx(np.mean(votes, 0))
+
+
 def test_uchigaki12(sides):
     train, test = sides
     scores, weights = [], []

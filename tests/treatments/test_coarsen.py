@@ -29,6 +29,14 @@ def test_the_bins_are_numpys_weighted_quantiles():
     assert np.isnan(binned.X[~known, 0]).all()
 
 
+def test_the_rounding_of_the_weights_moves_no_edge():
+    values = np.arange(510.0).repeat(2)[:, None]
+    train = Training(X=values, y=np.arange(1020) % 2 == 0, metrics=("a",))
+    share = np.random.default_rng(0).random(510)
+    in_two = train.replace(weights=np.column_stack([share, 1 - share]).ravel() / 10)
+    np.testing.assert_array_equal(treated(Coarsen(), in_two, values)[1], values // 2)
+
+
 def test_rows_without_weights_are_left_to_scikit_learn():
     train = weighted(3000).replace(weights=None)
     np.testing.assert_array_equal(treated(Coarsen(), train, train.X)[0].X, train.X)

@@ -18,7 +18,9 @@ class Coarsen(Treatment):
             distinct, position = np.unique(values[known], return_inverse=True)
             if len(distinct) > BINS:
                 below = np.bincount(position, np.asarray(train.weights)[known]).cumsum()
-                self.edges_[metric] = distinct[below.searchsorted(below[-1] * np.arange(1, BINS) / BINS)]
+                # Weights that add up to a quantile must reach it, whatever the rounding of their sum.
+                reached = (BINS * below / below[-1]).round(9)
+                self.edges_[metric] = distinct[reached.searchsorted(np.arange(1, BINS))]
         return train.replace(X=self._binned(train.X)) if self.edges_ else train
 
     def adapt(self, train: Training, test: np.ndarray) -> tuple[Training, np.ndarray]:

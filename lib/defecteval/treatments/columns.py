@@ -1,6 +1,12 @@
 """What several treatments do to a table of metrics. Medians and means pass over missing values."""
 
+import math
+
 import numpy as np
+
+from defecteval.compiling import kernel
+
+_LOGS_OF_COUNTS = np.array([math.log1p(count) for count in range(4096)])  # most metrics are small counts
 
 
 def log1p(X: np.ndarray) -> np.ndarray:
@@ -11,7 +17,16 @@ def log1p(X: np.ndarray) -> np.ndarray:
     X : ndarray
         An array of numbers, of any shape.
     """
-    return np.asarray(np.copysign(np.log1p(np.abs(X)), X))
+    logs = np.array(X, np.float64)
+    _take_logs(logs.ravel("K"), _LOGS_OF_COUNTS)
+    return logs
+
+
+@kernel
+def _take_logs(values: np.ndarray, table: np.ndarray) -> None:
+    for at, x in enumerate(values):
+        is_listed = 0 <= x < len(table) and x == int(x)
+        values[at] = table[int(x)] if is_listed else math.copysign(math.log1p(abs(x)), x)
 
 
 def medians(X: np.ndarray, *, lower: bool = False) -> np.ndarray:
