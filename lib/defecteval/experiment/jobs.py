@@ -91,12 +91,12 @@ def _on_cores(jobs: Jobs, n_jobs: int) -> Done:
     from threadpoolctl import threadpool_limits
 
     own = {at: job for at, job in jobs.items() if not job.code.foreign}
-    processes = int(os.environ.get("DEFECTEVAL_PROCESSES", -1)) if n_jobs == -1 else n_jobs
+    cores = int(os.environ.get("DEFECTEVAL_CORES", -1)) if n_jobs == -1 else n_jobs
     with threadpool_limits(1):  # sums must not depend on how many cores there are
         # The kernels release the lock, so threads, which start at no cost, do for all but many small fits.
         is_interpreted = _seconds(own) > WORTH_PROCESSES
-        yield from _in_processes(own, processes) if is_interpreted else _in_threads(own, n_jobs)
-        yield from _foreign({at: job for at, job in jobs.items() if at not in own}, processes)
+        yield from _in_processes(own, cores) if is_interpreted else _in_threads(own, cores)
+        yield from _foreign({at: job for at, job in jobs.items() if at not in own}, cores)
 
 
 def _seconds(jobs: Jobs) -> float:

@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Iterator, Mapping
-from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -43,8 +42,13 @@ class Checksums:
     """Identifies all that a model or a measure can see of a release, as its arrays are now."""
 
     def __init__(self) -> None:
-        self.of = cache(self._of)
+        self._releases: dict[Release, str] = {}
         self._arrays: dict[int, tuple[Any, bytes]] = {}  # a release's earlier states share most of theirs
+
+    def of(self, release: Release) -> str:
+        if release not in self._releases:
+            self._releases[release] = self._of(release)
+        return self._releases[release]
 
     def _of(self, release: Release) -> str:
         arrays = (release.X, release.defects, release.size, release.dates, release.known, release.modules)
@@ -63,7 +67,6 @@ class Plan:
     def __init__(self, splits: Splits) -> None:
         limits.enforce("EVALUATIONS", sum(len(split.test) for split in splits), "The number of evaluations")
         self.releases: dict[str, Release] = {}  # by checksum
-        self.truth = cache(self._truth)  # the techniques share one copy
         self._checksums = Checksums()
         tests_of: dict[Fit, tuple[int, dict[Part, int]]] = {}
         places, tested = [], []
@@ -109,7 +112,7 @@ class Plan:
     def n_rows(self, parts: tuple[Part, ...]) -> int:
         return sum(len(part.pick(self.releases[part.checksum].y)) for part in parts)
 
-    def _truth(self, parts: tuple[Part, ...]) -> tuple[np.ndarray, np.ndarray | None]:
+    def truth(self, parts: tuple[Part, ...]) -> tuple[np.ndarray, np.ndarray | None]:
         """The defects and the sizes of these parts, pooled."""
         releases = [self.releases[part.checksum] for part in parts]
         defects = np.concatenate([part.pick(r.defects) for part, r in zip(parts, releases, strict=True)])

@@ -1,7 +1,8 @@
 """Run techniques over splits."""
 
+import functools
 import hashlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from typing import Any
 
@@ -89,7 +90,8 @@ def predict(
     }
     where: dict[str, Any] = {"n_jobs": n_jobs, "cache": cache, "scheduler": scheduler_address(scheduler)}
     done = iter(run_jobs(list(chain(*jobs.values())), "Predicting", "test", **where))
-    runs = {key: list(_runs(plan, chain(*islice(done, len(own))))) for key, own in jobs.items()}
+    truth = functools.cache(plan.truth)  # the techniques share one copy
+    runs = {key: list(_runs(plan, truth, chain(*islice(done, len(own))))) for key, own in jobs.items()}
     return _gathered(plan, runs, splits)
 
 
@@ -208,12 +210,14 @@ def _jobs(plan: Plan, name: str, technique: BaseTechnique, on_training: bool, se
         )
 
 
-def _runs(plan: Plan, answers: Iterable[list[Answer | str]]) -> Iterator[Run | str]:
+def _runs(
+    plan: Plan, truth: Callable[..., Any], answers: Iterable[list[Answer | str]]
+) -> Iterator[Run | str]:
     """The answers, joined to the labels that the technique never saw."""
     for fit, of_fit in zip(plan.fits, answers, strict=True):
         training = None
         if isinstance(last := of_fit[-1], Answer) and len(of_fit) > len(fit.tests):
-            defects, sizes = plan.truth(fit.train)
+            defects, sizes = truth(fit.train)
             training = Scored(defects, last.score, sizes, kind=last.kind, order=last.risk)
         for part, answer in zip(fit.tests, of_fit, strict=False):
             if isinstance(answer, str):

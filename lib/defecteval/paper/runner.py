@@ -109,9 +109,9 @@ class Build:
         from defecteval.paper.execution import execute
 
         lanes, variables = min(cpu_count(), MOST_LANES), self.variables
-        # With many due no lane stands idle for long, so more processes would only cost their start and memory.
+        # With many due no lane stands idle for long, so more workers would only cost their start and memory.
         if len(due) > 2 * lanes:
-            variables = {"DEFECTEVAL_PROCESSES": str(cpu_count() // lanes), **variables}
+            variables = {"DEFECTEVAL_CORES": str(cpu_count() // lanes), **variables}
 
         def run_one(notebook: Notebook) -> str:
             started = time.perf_counter()

@@ -77,7 +77,8 @@ class DelayCorrected(Wrapper):
 
     def _relabelled(self, train: Training, chance: np.ndarray) -> Training:
         if _takes_weights(self.learner):
-            chance = np.where(chance < NEGLIGIBLE, 0, chance)
+            # Trees turn on a weight's last digits, which differ between processors.
+            chance = np.where(chance < NEGLIGIBLE, 0, np.rint(chance * 2**16) / 2**16)
             defective, clean = np.flatnonzero(chance > 0), np.flatnonzero(chance < 1)
             train = train.take(np.append(defective, clean))
             y, weights = (
