@@ -76,12 +76,19 @@ def site(tmp_path_factory):
 
 @pytest.mark.parametrize("width", [1280, 390])
 def test_nothing_is_cut_without_a_cue(width, site, tmp_path):
-    pages = [path.name for path in site.glob("*.html") if path.stem not in ("probe", "search")]
+    pages = [path.name for path in site.glob("*.html") if path.stem not in ("probe", "search", "ask")]
     (site / "probe.html").write_text(PROBE.replace("PAGES", json.dumps(pages)).replace("WIDTH", str(width)))
     shown = browse(
         site / "probe.html", tmp_path, "--allow-file-access-from-files", "--hide-scrollbars", "--dump-dom"
     )
     assert json.loads(unescape(re.search(r'id="found">(.*?)</pre>', shown)[1])) == []
+
+
+def test_a_search_finds_the_definition_first(site, tmp_path):
+    (site / "ask.html").write_text("<script>location = 'search.html?q=Nam15'</script>")
+    shown = browse(site / "ask.html", tmp_path, "--virtual-time-budget=10000", "--dump-dom")
+    found = re.findall(r'<a href="([\w-]+)\.html[^"]*" data-score', shown)
+    assert found[0] == "techniques" and found[-1] == "api"
 
 
 @pytest.mark.skipif(not shutil.which("pdftotext"), reason="there is no pdftotext")
