@@ -18,7 +18,8 @@ def recorded():
 @pytest.mark.parametrize("protocol", time_aware.PROTOCOLS)
 def test_the_experiment_shown_in_notebook_12_is_the_one_that_the_others_share(protocol):
     shown = pd.read_parquet(ROOT / "results" / "12_stability" / f"stability_{protocol}.parquet")
-    pd.testing.assert_frame_equal(shown, pd.read_parquet(ROOT / "results" / f"time_aware_{protocol}.parquet"))
+    shared = pd.read_parquet(ROOT / "results" / f"time_aware_{protocol}.parquet")
+    pd.testing.assert_frame_equal(shown.assign(repeated=de.stats.repeated(shown)), shared, check_like=True)
 
 
 def equal_rows(ours, theirs, keys):
