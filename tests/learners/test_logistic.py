@@ -102,3 +102,21 @@ def test_rows_that_differ_only_by_rounding_get_one_score():
     model = LogLogistic().fit(X, X[:, 0] + rng.normal(size=40) > 1)
     assert np.array_equal(model.predict_proba(X), model.predict_proba(X * (1 + 4e-16)))
     assert not np.array_equal(model.predict_proba(X), model.predict_proba(X * (1 + 1e-8)))
+
+
+def test_a_weak_penalty_on_a_sum_of_metrics_leaves_nothing_to_the_order_of_the_rows():
+    rng = np.random.default_rng(0)
+    parts = rng.poisson(5, (20_000, 3)).astype(float)
+    X, y = np.column_stack([parts, parts.sum(axis=1)]), rng.logistic(size=20_000) < parts[:, 0] - 6
+    rescaled = X[:200] * [1.5, 0.7, 1, 2]  # as Watanabe08 does, so that the last is no longer the sum
+    scores = [
+        LogisticClassifier(C=5e7).fit(X[rows], y[rows]).predict_proba(rescaled)[:, 1]
+        for rows in (slice(None), rng.permutation(20_000))
+    ]
+    assert np.abs(scores[0] - scores[1]).max() < 1e-10
+    # Of all fits that are equally good on the training rows, a ridge takes the shortest.
+    scaled = StandardScaler().fit(X)
+    fit = sm.Logit(y, sm.add_constant(parts)).fit(disp=False, tol=1e-12)
+    shortest = np.linalg.lstsq(sm.add_constant(scaled.transform(X)), fit.fittedvalues)[0]
+    logits = sm.add_constant(scaled.transform(rescaled)) @ shortest
+    assert scores[0] == pytest.approx(1 / (1 + np.exp(-logits)), abs=1e-8)

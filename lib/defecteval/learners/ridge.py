@@ -12,22 +12,41 @@ from defecteval.compiling import kernel
 from defecteval.learners.irls import probability
 
 LEAST_PENALTY = 1e-8  # a weaker one no longer keeps collinear metrics apart
+WEAK_PENALTY = 1e-3
 THINNING = 8
 BLOCK = 256
 SETTLED = 1e-7  # of the deviance; the step that is then still taken squares the error
 
 
-def fit(
-    design: np.ndarray, y: np.ndarray, weights: np.ndarray, ridge: float, settled: float = SETTLED
-) -> np.ndarray:
+def fit(design: np.ndarray, y: np.ndarray, weights: np.ndarray, ridge: float) -> np.ndarray:
     """The coefficients. The intercept, which comes first, is not penalised."""
+    coefficients = _newton(design, y, weights, ridge, SETTLED)
+    if ridge < WEAK_PENALTY:
+        idle = _idle_directions(design if weights.all() else design[:, weights > 0])
+        coefficients -= (idle @ coefficients) @ idle
+    return coefficients
+
+
+def _idle_directions(design: np.ndarray) -> np.ndarray:
+    """The mixes of metrics that are 0 in every row, as where one metric is the sum of others.
+
+    The optimum has nothing along them. But only the penalty holds it there, so a weak one magnifies the rounding.
+    """
+    values, vectors = np.linalg.eigh(design @ design.T)
+    likely = vectors.T[values < 1e-14 * values[-1]]
+    return np.asarray(likely[np.abs(likely @ design).max(axis=1) < 1e-8])
+
+
+def _newton(
+    design: np.ndarray, y: np.ndarray, weights: np.ndarray, ridge: float, settled: float
+) -> np.ndarray:
     penalty, coefficients = np.full(len(design), ridge), np.zeros(len(design))
     penalty[0] = 1e-12  # keeps the curvature invertible when every probability is 0 or 1
     few_y, few_weights = y[::THINNING], weights[::THINNING]
     if min(np.count_nonzero(few_weights[few_y]), np.count_nonzero(few_weights[~few_y])) >= 2 * len(design):
         # A firm penalty, or an outlier that the sample lacks would start far out.
         few = np.ascontiguousarray(design[:, ::THINNING])
-        coefficients = fit(few, few_y, few_weights, max(ridge, weights.mean()), settled=1.0)
+        coefficients = _newton(few, few_y, few_weights, max(ridge, weights.mean()), settled=1.0)
 
     loss, slope, curvature = _derivatives(design, y, weights, penalty, coefficients)
     enough = settled * min(weights.mean(), 1)
