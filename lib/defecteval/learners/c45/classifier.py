@@ -123,7 +123,6 @@ class C45Classifier(ClassifierMixin, BaseEstimator):
             left=np.zeros(n_nodes, np.int64),
             threshold=np.zeros(n_nodes),
             last_bin=np.zeros(n_nodes, np.int64),
-            left_share=np.zeros(n_nodes),
             weight=np.empty((n_nodes, n_classes)),
         )
         rows = Rows(np.empty(n_places, np.uint32), np.empty(n_places))

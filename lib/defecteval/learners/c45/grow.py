@@ -47,7 +47,7 @@ def grow(bins: Bins, y: np.ndarray, rows: Rows, stack: Histograms, min_leaf: flo
         midpoint = values[below] / 2 + values[above] / 2
         cut = _last_not_above(values, below, above, midpoint)
         last_bin = _last_not_above(values, cut, above, values[cut])
-        start, middle, stop, _ = divide(bins, rows, metric, last_bin, start, stop, top)
+        start, middle, stop = divide(bins, rows, metric, last_bin, start, stop, top)
         needed = 2 * stack.bounds[level, n_metrics] - stack.bounds[level, 0] + 2
         full = n_nodes + 2 > len(tree.left) or level + 2 > len(waiting) or needed > len(stack.bin)
         if start == NO_ROOM or full:

@@ -82,12 +82,10 @@ def prune(
             depth -= 1
             continue
         if middle < 0:
-            start, middle, stop, share = divide(
-                bins, rows, tree.metric[node], tree.last_bin[node], start, stop, top
-            )
+            start, middle, stop = divide(bins, rows, tree.metric[node], tree.last_bin[node], start, stop, top)
             if start == NO_ROOM:
                 return NO_ROOM
-            tree.left_share[node], waiting[depth, 4] = share, middle
+            waiting[depth, 4] = middle
             _queue(waiting, depth + 1, left, start, middle, max(top, stop))
             _queue(waiting, depth + 2, left + 1, middle, stop, max(top, stop))
             waiting[depth + 1, 4], waiting[depth + 2, 4] = -1, -1
@@ -149,9 +147,7 @@ def _try_branch(
             add_classes(y, rows, start, stop, trial, 0)
             total += estimated_errors(trial, 0, confidence)
         else:
-            start, middle, stop, _ = divide(
-                bins, rows, tree.metric[node], tree.last_bin[node], start, stop, top
-            )
+            start, middle, stop = divide(bins, rows, tree.metric[node], tree.last_bin[node], start, stop, top)
             if start == NO_ROOM:
                 return NO_ROOM
             _queue(waiting, depth + 1, tree.left[node], start, middle, max(top, stop))

@@ -20,7 +20,6 @@ class Tree(NamedTuple):
     left: np.ndarray
     threshold: np.ndarray
     last_bin: np.ndarray  # the highest bin that goes left
-    left_share: np.ndarray  # how the weight of a row with a missing value is divided
     weight: np.ndarray  # nodes x classes
 
 
@@ -34,8 +33,8 @@ class Rows(NamedTuple):
 @kernel
 def divide(
     bins: Bins, rows: Rows, metric: int, last_bin: int, start: int, stop: int, top: int
-) -> tuple[int, int, int, float]:
-    """Send a stretch of rows down a cut. Returns the children's bounds and the left share of known weight.
+) -> tuple[int, int, int]:
+    """Send a stretch of rows down a cut, and return the children's bounds.
 
     Without missing values the stretch is reordered in place. Otherwise some rows belong to both
     children, which are then written from `top` on; the bounds are NO_ROOM if they do not fit.
@@ -43,22 +42,23 @@ def divide(
     codes, number, weight = bins.codes, rows.number, rows.weight
     column, final = uint64(metric), bins.starts[metric + 1] - 1
     missing = final if np.isnan(bins.values[final]) else -1
-    middle, n_missing, left_weight, known_weight = start, 0, 0.0, 0.0
+    middle, n_missing = start, 0
     for at in range(uint64(start), uint64(stop)):
         row, row_weight = number[at], weight[at]
         code = codes[column, row]
-        goes_left = code <= last_bin
         number[at], weight[at] = number[uint64(middle)], weight[uint64(middle)]
         number[uint64(middle)], weight[uint64(middle)] = row, row_weight
-        middle += goes_left
+        middle += code <= last_bin
         n_missing += code == missing
-        left_weight += row_weight * goes_left
-        known_weight += row_weight * (code != missing)
-    share = left_weight / known_weight if known_weight > 0 else 0.5
     if n_missing == 0:
-        return start, middle, stop, share
+        return start, middle, stop
     if top + stop - start + n_missing > len(number):
-        return NO_ROOM, NO_ROOM, NO_ROOM, share
+        return NO_ROOM, NO_ROOM, NO_ROOM
+    left_weight, known_weight = 0.0, 0.0
+    for position in range(start, stop):
+        left_weight += weight[position] * (position < middle)
+        known_weight += weight[position] * (codes[column, number[position]] != missing)
+    share = left_weight / known_weight if known_weight > 0 else 0.5
     boundary = top + middle - start + n_missing
     to_left, to_right = top, boundary
     for position in range(start, stop):
@@ -70,7 +70,7 @@ def divide(
             number[to_right] = number[position]
             weight[to_right] = weight[position] * (1 - share if shared else 1)
             to_right += 1
-    return top, boundary, to_right, share
+    return top, boundary, to_right
 
 
 @kernel
@@ -108,9 +108,11 @@ def class_shares(tree: Tree, X: np.ndarray) -> np.ndarray:
                 value, parent = X[row, tree.metric[node]], node
                 if np.isnan(value):
                     waiting[n_waiting, 0], waiting[n_waiting, 1] = tree.left[node] + 1, node
-                    waiting_part[n_waiting] = part * (1 - tree.left_share[node])
+                    whole = weight_and_errors(tree.weight, node)[0]
+                    share = weight_and_errors(tree.weight, tree.left[node])[0] / whole if whole > 0 else 0.5
+                    waiting_part[n_waiting] = part * (1 - share)
                     n_waiting += 1
-                    part *= tree.left_share[node]
+                    part *= share
                 node = tree.left[node] + (value - tree.threshold[node] >= TOLERANCE)
             total = weight_and_errors(tree.weight, node)[0]
             if total <= 0:

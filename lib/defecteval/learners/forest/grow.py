@@ -146,10 +146,8 @@ def grow(groups: Groups, workshop: Workshop, per_node: int, at_most: int, min_le
                     rank = (word << uint64(6)) + uint64(trailing_zeros(marks))
                     marks &= marks - one
                     n_left = left & FIELD
-                    excess, sides = (
-                        float((left >> BITS) * n - n_left * defective),
-                        float(n_left * (n - n_left)),
-                    )
+                    excess = float((left >> BITS) * n - n_left * defective)
+                    sides = float(n_left * (n - n_left))
                     # 1 + n^2 / 2 x the fall in Gini impurity, or 0 with nothing on the left. As an integer it
                     # keeps its order and has room for the rank, which the salt makes a random tie-break.
                     merit = np.float64((excess * excess + sides) / (sides + 1e-300)).view(np.int64)
