@@ -176,3 +176,17 @@ def test_each_model_can_have_its_own_risky_end(table):
 def test_a_label_that_is_one_or_empty_is_asked_about(table):
     marked = table.assign(bug=np.where(table.bug > 0, "x", ""))
     assert de.describe(marked, **advice(refusal(de.describe, marked)))["defective"] == (table.bug > 0).sum()
+
+
+def half_width(file, **options):
+    summary = de.audit(file, **options).summary
+    return (summary.auc - summary.auc_low).item()
+
+
+@pytest.mark.parametrize("columns", [["truth", "prob"], ["truth", "prob", "loc"]])
+def test_shuffled_repeats_without_ids_narrow_no_interval_and_stratified_folds_do(columns, table):
+    once = table.assign(truth=table.bug > 0, prob=table["loc"] / 901)[columns]
+    repeats = pd.concat(once.sample(frac=1, random_state=n).assign(attempt=n) for n in range(5))
+    assert half_width(repeats, fold="attempt") == pytest.approx(half_width(once), rel=0.01)
+    dealt = once.sort_values("truth").assign(fold=np.arange(400) % 7).sample(frac=1, random_state=0)
+    assert half_width(dealt) == pytest.approx(half_width(once), rel=0.1)

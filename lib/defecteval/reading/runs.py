@@ -94,6 +94,10 @@ def as_runs(
                 for name, rows in models.items()
             }
             by.append("training_set")
+            if "id" not in first:
+                notes.append(
+                    "Folds that look alike count as repeats. A column of ids (--module) would settle it."
+                )
 
     labels, runs = [], []
     for name, rows in models.items():
@@ -116,14 +120,26 @@ def as_runs(
 
 def _disjoint_folds(rows: pd.DataFrame, by: list[str]) -> int:
     """How many folds it takes to score each module once."""
-    if "id" not in rows:  # the same truths, in an order that is not merely sorted, are the same modules
-        truths = (rows.defects > 0).groupby([rows[key] for key in by], observed=True).agg(tuple)
-        others = [truths.index.get_level_values(key) for key in by if key != "fold"]
-        is_repeated = pd.MultiIndex.from_arrays([*others, truths.factorize()[0]]).duplicated()
-        is_repeated &= truths.map(lambda y: np.count_nonzero(np.diff(y)) > 3).to_numpy()
-        return max(1, round(rows.fold.nunique() * (1 - is_repeated.mean())))
-    again = rows.duplicated([*set(by) - {"fold"}, "line" if "line" in rows else "id"])
+    if "id" in rows:
+        again = rows.duplicated([*set(by) - {"fold"}, "line" if "line" in rows else "id"])
+    else:
+        again = _hold_the_same_modules(rows, by)
     return max(1, round(rows.fold.nunique() * (1 - again.mean())))
+
+
+def _hold_the_same_modules(rows: pd.DataFrame, by: list[str]) -> pd.Series:
+    """For each fold, whether it seems to repeat an earlier one, where there are no ids to tell by."""
+    keys, others = [rows[key] for key in by], [key for key in by if key != "fold"]
+    facts = pd.util.hash_pandas_object(rows.filter(["defects", "size"]), index=False)
+    folds = facts.groupby(keys, observed=True).sum().rename("content").reset_index()
+    again = folds.duplicated([*others, "content"])
+    are_all_alike = again.equals(folds.assign(content=0).duplicated([*others, "content"]))
+    if "size" in rows or are_all_alike:
+        return again
+    # Some stratified folds have equal counts too. So the order must agree as well, and not be merely sorted.
+    truths = (rows.defects > 0).groupby(keys, observed=True).agg(tuple).reset_index(drop=True)
+    is_mixed = truths.map(lambda y: np.count_nonzero(np.diff(y)) > 3)
+    return folds.assign(content=truths).duplicated([*others, "content"]) & is_mixed
 
 
 def _run(rows: dict[str, np.ndarray], kind: str, is_turned: bool, threshold: float | None) -> Run:
