@@ -10,9 +10,8 @@ from pathlib import Path
 from defecteval import files
 from defecteval.errors import InputError, few
 
-LEDGER = (
-    ".defecteval-outputs.json"  # for each owner, the checksum of each file that it wrote below this folder
-)
+# For each owner, the checksum of each file that it wrote below this folder.
+LEDGER = ".defecteval-outputs.json"
 _ONE_AT_A_TIME = threading.Lock()
 
 

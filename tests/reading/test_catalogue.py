@@ -59,3 +59,10 @@ def test_a_history_that_sees_the_future_is_in_no_split(public):
         assert "activemq-5.2.0" not in {each.name for split in splits for each in (*split.train, *split.test)}
         assert "activemq-5.2.0" in set(splits.skipped.test_release)
     assert de.splits.herbold_method(jira.with_metrics(["CountLineCode"])).skipped.empty
+
+
+def test_leave_one_out_lists_a_release_whose_history_sees_the_future(public):
+    releases = [public("jira")[name] for name in ("activemq-5.2.0", "groovy-1_5_7")]
+    predictions = de.leave_one_out(releases, {"Mine": "logistic"}, [["COMM"]])
+    assert predictions.evaluations.test_release.tolist() == ["groovy-1_5_7"]
+    assert de.skipped(de.measure(predictions)).test_release.tolist() == ["activemq-5.2.0"]

@@ -157,7 +157,7 @@ class Figures:
         audit = self.audit
         rows, own = audit.runs_of(self.best)
         largest = rows.iloc[np.argmax([len(run) for run in own])]
-        keys = [key for key in (*RELEASE, "training_set", "seed", "fold") if key in rows]
+        keys = audit.run_keys
         alike = audit.results[(audit.results[keys] == largest[keys]).all(axis=1) & audit.results.auc.notna()]
         found = {name: audit.runs[at].scored for at, name in alike.technique.items()}
         runs = {name: found[name] for name in (*self.models[:MOST_LINES], *RIVALS.values()) if name in found}
@@ -167,23 +167,16 @@ class Figures:
         figure, axes = _new(1 + bool(by_effort), 3.3, width=PAGE if by_effort else 4.2)
         for name, run in runs.items():
             look = {"color": self.colours[name], "ls": "-" if name in audit.kinds else ":", "lw": 1}
-            axes[0].plot(*_thinned(run.curve.steps.pf, run.curve.steps.recall), label=_label(name), **look)
+            axes[0].plot(run.curve.steps.pf, run.curve.steps.recall, label=_label(name), **look)
             if name in by_effort:
-                axes[1].plot(*_thinned(by_effort[name].code, by_effort[name].found), **look)
+                axes[1].plot(by_effort[name].code, by_effort[name].found, **look)
         labels = [("False alarm rate", "Recall"), ("Share of code read", "Share of defects found")]
         for ax, (x, y) in zip(axes, labels, strict=False):
             ax.plot([0, 1], [0, 1], color=GREY, ls="--", lw=0.6)
             ax.set(xlabel=x, ylabel=y)
         figure.legend(loc="outside lower center", ncols=4 if by_effort else 2)
         where = f" of the largest {verdict.unit(audit)}, {largest.test_release}" * bool(largest.test_release)
-        if (
-            len(
-                rows[
-                    (rows.test_project == largest.test_project) & (rows.test_release == largest.test_release)
-                ]
-            )
-            > 1
-        ):
+        if (rows[RELEASE] == largest[RELEASE]).all(axis=1).sum() > 1:
             run = ", ".join(f"{key.replace('_', ' ')} {largest[key]}" for key in keys[2:])
             where += f", in one of its runs ({run})"
         caption = (
@@ -223,8 +216,3 @@ def _label(name: str) -> str:
 
 def _height(rows: list[str]) -> float:
     return 0.75 + len(rows) * (0.08 + 0.12 * max(len(_label(name).splitlines()) for name in rows))
-
-
-def _thinned(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    keep = np.unique(np.linspace(0, len(x) - 1, 1500).astype(int))
-    return x[keep], y[keep]

@@ -55,6 +55,7 @@ class Numbers:
             **dict.fromkeys(absent, np.nan), date=pd.to_datetime([r.date for r in self.runs])
         )
         self.means = stats.means(self.results, MEASURES).rename_axis("model")
+        self.run_keys = [key for key in (*RELEASE, "training_set", "seed", "fold") if key in results]
 
     @cached_property
     def releases(self) -> pd.DataFrame:
@@ -164,7 +165,7 @@ class Numbers:
 
     def _thresholds_won(self, model: str, rival: str) -> dict[str, float]:
         """The shares of thresholds at which the model wins, loses and trades off."""
-        keys = [key for key in (*RELEASE, "training_set", "seed", "fold") if key in self.results]
+        keys = self.run_keys
         both = pd.merge(*(self.runs_of(name)[0][keys].reset_index() for name in (model, rival)), on=keys)
         shares = []
         for row in both.itertuples():

@@ -58,10 +58,8 @@ def write_report(audit: Numbers, page: Path, folder: Path, inputs: list[Path]) -
 
 def _tables(audit: Numbers) -> Iterator[tuple[str, pd.DataFrame, str]]:
     """Each table's name, content and caption. The best model comes first, so that no cut loses it."""
-    summary, everything = (
-        audit.summary.loc[audit.ranked],
-        audit.means.reindex([*audit.ranked, *BASELINES.values()]),
-    )
+    summary = audit.summary.loc[audit.ranked]
+    everything = audit.means.reindex([*audit.ranked, *BASELINES.values()])
     levels = summary[["auc", "auc_low", "auc_high"]].set_axis(["AUC", "low", "high"], axis=1)
     levels = levels.join(audit.spread.add_prefix("SD between ")).assign(**{"Brier score": summary.brier})
     yield "auc", levels, "AUC with its 95% interval. Brier's score, lower is better, judges probabilities."

@@ -38,9 +38,8 @@ class ThresholdChoice(NamedTuple):
 
 def choose(rows: pd.DataFrame, runs: Sequence[Scored], ratio: float) -> ThresholdChoice:
     """`rows` has each run's `test_project`, `test_release` and `date`; a false alarm costs `ratio` of a miss."""
-    if (
-        runs[0].kind == "ranking"
-    ):  # its values mean something else in each release, but a share to flag does not
+    if runs[0].kind == "ranking":
+        # Its values mean something else in each release, but a share to flag does not.
         runs = [Scored(run.y, (pd.Series(run.score).rank().to_numpy() - 0.5) / len(run)) for run in runs]
     grid = _candidates(runs)
     # The axes are the four counts, the runs and the thresholds.

@@ -9,7 +9,7 @@ from defecteval.auditing.numbers import RIVALS, Numbers
 from defecteval.auditing.threshold_choice import RELEASE
 from defecteval.auditing.trend import trend
 from defecteval.errors import few
-from defecteval.stats import sampling_variance
+from defecteval.stats import SETTLED, sampling_variance
 
 PROBABILITIES = ("probability", "percent", "logit")
 MARGIN = 0.02  # of AUC a year
@@ -146,7 +146,7 @@ def _in_views(tests: pd.DataFrame, rival: str) -> str:
 
 def _bound(test: Any) -> str:
     """What an open verdict could have detected."""
-    is_open = test.verdict not in ("better", "worse", "equivalent") and not np.isnan(test.detectable)
+    is_open = test.verdict not in SETTLED and not np.isnan(test.detectable)
     return f"; a gap under {test.detectable:.2g} may well be missed" if is_open else ""
 
 
@@ -159,10 +159,8 @@ def _threshold(audit: Numbers) -> tuple[str, str]:
         )
         return "There is no threshold to choose.", why
     model, choice = next(iter(audit.thresholds.items()))
-    verdicts, per_100 = (
-        choice.gains.set_index("against").verdict,
-        {k: 100 * v for k, v in choice.benefit.items()},
-    )
+    verdicts = choice.gains.set_index("against").verdict
+    per_100 = {way: 100 * benefit for way, benefit in choice.benefit.items()}
     cut = f"{choice.flag} {_SCALES.get(audit.kinds[model], 'a score of {:g}').format(choice.threshold)}"
     advice = f"{cut}, which is {choice.flagged:.0%} of the modules"
     if audit.kinds[model] == "ranking":
@@ -270,7 +268,7 @@ def notes(audit: Numbers) -> list[str]:
     found = list(audit.file.notes)
     every = audit.results.assign(modules=[len(run.scored) for run in audit.runs])
     every = every[every.technique.isin(list(audit.kinds))]
-    runs = every.drop_duplicates([key for key in (*RELEASE, "training_set", "seed", "fold") if key in every])
+    runs = every.drop_duplicates(audit.run_keys)
     units = "runs" if runs.duplicated(RELEASE).any() else f"{unit(audit)}s"
     if one_class := int(runs.auc.isna().sum()):
         found.append(

@@ -71,8 +71,10 @@ class Rows:
 
     def take(self, rows: np.ndarray | slice) -> Self:
         """Only these rows, given as a mask or as positions."""
-        arrays = {name: getattr(self, name) for name in self._BY_ROW}
-        return replace(self, **{name: array[rows] for name, array in arrays.items() if array is not None})
+        arrays, at = {name: getattr(self, name) for name in self._BY_ROW}, np.arange(len(self))[rows]
+        return replace(
+            self, **{name: own.take(at, axis=0) for name, own in arrays.items() if own is not None}
+        )
 
     def keep_metrics(self, columns: Sequence[Any] | np.ndarray) -> Self:
         """Only these metrics, given as names in any letter case, as positions or as a mask."""

@@ -55,9 +55,8 @@ class Benchmark(Summarised):
         corpus = de.load_corpus(self.name)
         if self.name == "jureczko":  # those of Bangash et al.
             return corpus.select(lambda release: "paper_date" in release.details)
-        if (
-            self.name == "apache"
-        ):  # the labels thin out before 2003 and after 2016, and ant-ivy is in Jureczko
+        if self.name == "apache":
+            # The labels thin out before 2003 and after 2016, and ant-ivy is in Jureczko.
             table = corpus.table().sort_values("date", kind="stable")
             table = table[table.date.dt.year.between(2003, 2016) & (table.project != "ant-ivy")]
             table = table[(table.modules >= 100) & (table.defective >= 5)]

@@ -52,10 +52,8 @@ def export(splits: Splits, folder: Folder) -> None:
     if not len(splits):
         raise InputError("There are no splits to export. Their `skipped` says why.")
     plan = Plan(splits)
-    metrics, sizes = (
-        splits[0].train[0].metrics,
-        {release.name: len(release) for release in plan.releases.values()},
-    )
+    metrics = splits[0].train[0].metrics
+    sizes = {release.name: len(release) for release in plan.releases.values()}
     if clash := [name for name in metrics if name in NO_METRICS]:
         raise InputError(f"A metric cannot be called {few(clash)} in a task's files. Rename it.")
     first_id = dict(zip(sizes, np.cumsum([1, *sizes.values()]), strict=False))
@@ -96,9 +94,8 @@ def export(splits: Splits, folder: Folder) -> None:
     truth = (
         _truth(plan, part, ids(part)).assign(task=task, couple=at) for at, (task, part) in enumerate(couples)
     )
-    files.write(
-        folder / TRUTH, pd.concat(truth, ignore_index=True).to_parquet()
-    )  # last: it marks a whole export
+    # This comes last, since it marks a whole export.
+    files.write(folder / TRUTH, pd.concat(truth, ignore_index=True).to_parquet())
 
 
 def _rows(release: Release, ids: np.ndarray, labels: tuple[str, ...]) -> pd.DataFrame:

@@ -20,6 +20,7 @@ from defecteval.experiment.worker import Surroundings
 from defecteval.learners import loo_forest, loo_logistic_folds
 from defecteval.learners.generic import loo_scores
 from defecteval.metrics import Scored
+from defecteval.splits.core import FROM_THE_FUTURE, skipped_table
 from defecteval.techniques.parts import seeded
 
 BATCH = 14  # sets of metrics per job
@@ -78,7 +79,9 @@ def leave_one_out(
     """
     sets = [tuple(names) for names in metric_sets]
     used = list(dict.fromkeys(name for names in sets for name in names))
-    releases = [release for release in releases if not release.with_metrics(used).sees_the_future]
+    releases = list(releases)
+    left_out = [release.name for release in releases if release.with_metrics(used).sees_the_future]
+    releases = [release for release in releases if release.name not in left_out]
     jobs, models, checksums = [], [], Checksums()
     for learner in learners.values():
         if isinstance(learner, str) and learner not in ("logistic", "forest"):
@@ -114,7 +117,8 @@ def leave_one_out(
             | {"learner": name, "metrics": metrics, "separable": separable}
         )
         runs.append(Run(Scored(release.defects, scores, release.size), release.ids, release.date))
-    return Predictions(pd.DataFrame(rows), runs, np.arange(len(runs)))
+    skipped = skipped_table([{"test_release": name, "reason": FROM_THE_FUTURE} for name in left_out])
+    return Predictions(pd.DataFrame(rows), runs, np.arange(len(runs)), skipped)
 
 
 def _work(task: _Task, release: Release) -> list[tuple[np.ndarray, int]]:

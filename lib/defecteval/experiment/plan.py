@@ -84,9 +84,7 @@ class Plan:
         self.couple = np.cumsum([0, *(len(fit.tests) for fit in self.fits)])[fit_of] + test_of
 
         labels = pd.DataFrame([split.labels for split in splits], index=range(len(splits)))
-        labels = labels.drop(
-            columns="repeated", errors="ignore"
-        )  # that depends on which other splits there are
+        labels = labels.drop(columns="repeated", errors="ignore")  # it depends on the other splits
         columns = [
             labels.take(labels.index.repeat([len(split.test) for split in splits])),
             pd.DataFrame(tested, columns=["test_release", "test_project"]),

@@ -69,10 +69,8 @@ class AlbergCurve:
             is_corner = np.ones(len(risk) + 1, bool)
         self._read = np.flatnonzero(is_corner)
         corners = slice(None) if is_corner.all() else self._read
-        self._lines, self._found = (
-            _running(sizes, self._order)[corners],
-            _running(defects, self._order)[corners],
-        )
+        self._lines = _running(sizes, self._order)[corners]
+        self._found = _running(defects, self._order)[corners]
 
     @cached_property
     def code(self) -> np.ndarray:

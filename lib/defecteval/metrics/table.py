@@ -214,10 +214,8 @@ def measure(
     >>> measure("recall_at_20", [1, 0, 1], [0.9, 0.1, 0.5], size=[10, 70, 20])
     0.75
     """
-    found, scored = (
-        lookup(name),
-        Scored(y, score, size, threshold, "ranking" if ranking else "probabilities", training),
-    )
+    found = lookup(name)
+    scored = Scored(y, score, size, threshold, "ranking" if ranking else "probabilities", training)
     if "training" in found.needs and training is None:
         raise InputError(f"{name} needs the model's scores on its training data: pass training=.")
     return found.of(scored)

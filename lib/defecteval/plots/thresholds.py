@@ -21,7 +21,6 @@ Scores = ArrayLike | Mapping[str, ArrayLike]
 THRESHOLDS = np.arange(1, 10) / 10
 MARKERS = ["o", "^", "+", "x", "D", "v", "$\u22a0$", (8, 2, 0), "$\u229e$"]
 HIGHLIGHT = "#F0C800"
-MOST_POINTS = 4000  # a curve with more steps is drawn through this many; no screen shows the difference
 
 
 def _named(scores: Scores) -> Mapping[str, ArrayLike]:
@@ -44,11 +43,6 @@ def _marker(marker: Any, colour: str) -> dict[str, Any]:
     glyph = str(marker).startswith("$")
     face = {"markerfacecolor": colour, "markeredgewidth": 0.2} if glyph else {"markerfacecolor": "none"}
     return {"marker": marker, "color": colour, "ls": "", "markersize": 5.5, **face}
-
-
-def _thinned(*arrays: np.ndarray) -> list[np.ndarray]:
-    keep = np.unique(np.linspace(0, len(arrays[0]) - 1, min(len(arrays[0]), MOST_POINTS)).round().astype(int))
-    return [array[keep] for array in arrays]
 
 
 def roc(
@@ -81,19 +75,12 @@ def roc(
     ax.plot([0, 1], [0, 1], color=GREY, ls="--", lw=0.8, label="Random")
     for name, score, curve, colour in _models(y, scores, palette):
         fpr, tpr = curve.steps.pf, curve.steps.recall
-        ax.plot(*_thinned(fpr, tpr), color=colour, label=f"{name} (AUC {curve.auc:.3f})", zorder=3)
+        ax.plot(fpr, tpr, color=colour, label=f"{name} (AUC {curve.auc:.3f})", zorder=3)
         for low, high in metrics.better_than_random(y, score) if highlight else ():
             if not np.isnan(low):
                 part = slice(curve.scores.searchsorted(low, "right"), curve.scores.searchsorted(high) + 1)
-                ax.plot(
-                    *_thinned(fpr[part], tpr[part]),
-                    "o-",
-                    color=HIGHLIGHT,
-                    lw=5,
-                    markersize=4.2,
-                    markevery=[0, -1],
-                    zorder=2,
-                )
+                look: dict[str, Any] = {"color": HIGHLIGHT, "lw": 5, "markersize": 4.2, "zorder": 2}
+                ax.plot(fpr[part], tpr[part], "o-", markevery=[0, -1], **look)
         if markers:
             require_probabilities(curve.scores[0], curve.scores[-1])
             _mark(ax, curve.at(THRESHOLDS).pf, curve.at(THRESHOLDS).recall, colour)
@@ -117,10 +104,7 @@ def roc(
 
 
 def _steps(ax: Axes, edges: np.ndarray, values: np.ndarray, **style: Any) -> None:
-    # Thinning by count alone could smear the long steps, so the steps that cover a grid point stay too.
-    on_grid = edges.searchsorted(np.linspace(0, 1, MOST_POINTS, endpoint=False), "right") - 1
-    keep = np.union1d(_thinned(np.arange(len(values)))[0], on_grid)
-    ax.step(np.append(edges[keep], 1), np.append(values[keep], values[-1]), where="post", **style)
+    ax.step(edges, np.append(values, values[-1]), where="post", **style)
 
 
 def _threshold_axis(ax: Axes, label: str, columns: int = 3) -> Axes:

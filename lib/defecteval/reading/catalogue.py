@@ -88,9 +88,8 @@ def _read_public(name: str, paths: tuple[Path, ...]) -> Corpus:
                 date=pd.Timestamp(row["date"]),
                 details={**release.details, **details},
             )
-        if (
-            release.name == "activemq-5.2.0"
-        ):  # counted over the half-year that ends 222 days after the release
+        if release.name == "activemq-5.2.0":
+            # Its history was counted over the half-year that ends 222 days after the release.
             release = replace(release, details={**release.details, "from_the_future": JIRA_HISTORY})
         releases.append(release)
     # The NASA files differ in their columns, and a corpus holds those that all have.

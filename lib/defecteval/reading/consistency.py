@@ -47,10 +47,8 @@ def with_projects_joined(corpus: Corpus) -> Corpus:
     are_counters = len({re.sub(r"\d+", "", name) for own in modules.values() for name in own}) <= 1
     family = {project: {project} for project in modules}
     for a, b in combinations(modules, 2):
-        least, stems = (
-            min(len(modules[a]), len(modules[b])),
-            {re.sub(r"\d+\.\d.*", "", name) for name in (a, b)},
-        )
+        least = min(len(modules[a]), len(modules[b]))
+        stems = {re.sub(r"\d+\.\d.*", "", name) for name in (a, b)}
         if least >= 10 and (len(stems) == 1 or not are_counters) and len(modules[a] & modules[b]) > least / 2:
             family |= dict.fromkeys(joined := family[a] | family[b], joined)
     names: dict[str, str] = {}

@@ -25,9 +25,8 @@ _EITHER = r"^[+-]?[1-9]\d{0,2}[.,]\d{3}$"  # 1.234 is one number with a decimal 
 def parse(text: str, decimal: str) -> float | None:
     """A number, NaN for a spelling of "unknown", or None for anything else."""
     text = unicodedata.normalize("NFKC", text).lower().replace("\u2212", "-")
-    text = (
-        text.strip("*[] ") or text
-    )  # Weka stars a class's probability, and numpy writes one number as [0.3]
+    # Weka stars a class's probability, and numpy writes one number as [0.3].
+    text = text.strip("*[] ") or text
     if text in UNKNOWN:
         return np.nan
     if text.lstrip("+-") in ("inf", "infinity"):

@@ -247,7 +247,9 @@ class Reading:
             for c in range(len(self.table.names))
             if c not in taken and self.version is None and self.date is None
         ]
-        for column in free if self.options.metrics is None or self._repeating_modules is not None else ():
+        if not free or (self.options.metrics is not None and self._repeating_modules is None):
+            return
+        for column in free:
             if self._tells_modules_apart(column):
                 raise self.question(column, "has each module again for each value of", ["version", "project"])
             if (

@@ -95,9 +95,8 @@ def read_predictions(
     notes: list[str] = []
     table, settings = open_file(source, options)
     table = score_roles.held_out_rows(table, notes)
-    is_ours = any(
-        set(table.distinct(column)[1]) <= set(KINDS) for column in table.matching(["kind"])
-    )  # from `evaluate`
+    # The scores of `evaluate` say what kind they are.
+    is_ours = any(set(table.distinct(column)[1]) <= set(KINDS) for column in table.matching(["kind"]))
     if is_ours and table.matching(["size"]):
         settings = replace(settings, label="defects", size="size")
     reading = Reading(table, settings)

@@ -11,7 +11,6 @@ from defecteval.report import page
 from defecteval.report.tables import heading
 
 BASELINES = ("Size", "SizeChurn", "LinesAdded", "ManualDown", "ManualUp")
-SETTLED = ("better", "worse", "equivalent")
 
 
 def leaderboard(
@@ -114,7 +113,7 @@ def standings(
         tests = stats.compare(table, measure, technique=first).set_index("against")
         ranking["W/T/L"] = counts[["win", "tie", "loss"]].astype(str).agg("/".join, axis=1)
         ranking["p_adjusted"] = tests.p_adjusted
-        ranking["detectable"] = tests.detectable.where(~tests.verdict.isin(SETTLED))
+        ranking["detectable"] = tests.detectable.where(~tests.verdict.isin(stats.SETTLED))
         ranking[f"{first} is"] = tests.verdict.replace({"too few projects to tell": "too few to tell"})
     if leaders is None or len(ranking) <= 2 * leaders:
         return ranking

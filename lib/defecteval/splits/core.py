@@ -17,6 +17,8 @@ from defecteval.errors import few
 from defecteval.escaping import to_csv
 from defecteval.splits.ripening import UNRIPE, Ripening
 
+FROM_THE_FUTURE = "its history was counted after the release"
+
 
 @dataclass(frozen=True, eq=False)
 class Split:
@@ -182,7 +184,7 @@ class Collector:
         self.too_few = f"fewer than {min_per_class} modules of one class"
         self.splits = Splits([])
         self.releases = [release for release in corpus if not release.sees_the_future]
-        self.skip({}, (r for r in corpus if r.sees_the_future), "its history was counted after the release")
+        self.skip({}, (r for r in corpus if r.sees_the_future), FROM_THE_FUTURE)
 
     def skip(self, labels: Mapping[str, Any], releases: Iterable[Release], reason: str) -> None:
         self.splits.skips += [

@@ -25,6 +25,7 @@ from defecteval.stats.power import detectable
 LEVEL = 0.05
 MARGIN = 0.02
 ENOUGH = 6  # with fewer projects, finding no difference says little
+SETTLED = ("better", "worse", "equivalent")  # the verdicts that more data is not needed for
 TOO_FEW = "too few projects to tell"
 Couple = tuple[Any, Any]
 

@@ -102,7 +102,7 @@ def repeated(results: pd.DataFrame) -> pd.Series:
     if not {"training_set", "configuration"} <= set(results.columns):  # a record of format 1 says so itself
         return results.get("repeated", pd.Series(False, results.index)).eq(True)
     rows = pd.DataFrame({"pair": numbered(results, PAIR), "configuration": results.configuration.to_numpy()})
-    rows["evaluation"] = numbered(results, ["training_set", *RELEASE])
-    distinct = rows.drop_duplicates().groupby("pair")
-    pairs = distinct.agg(configuration=("configuration", "first"), evaluations=("evaluation", frozenset))
+    # Hashed, so that their sum stands for the set of a pair's evaluations.
+    rows["evaluation"] = pd.util.hash_array(numbered(results, ["training_set", *RELEASE]) + 1)
+    pairs = rows.drop_duplicates().groupby("pair").agg({"configuration": "first", "evaluation": "sum"})
     return pd.Series(pairs.duplicated().to_numpy()[rows.pair], results.index, name="repeated")

@@ -81,16 +81,13 @@ class DelayCorrected(Wrapper):
             chance = np.where(chance < NEGLIGIBLE, 0, np.rint(chance * 2**16) / 2**16)
             defective, clean = np.flatnonzero(chance > 0), np.flatnonzero(chance < 1)
             train = train.take(np.append(defective, clean))
-            y, weights = (
-                np.arange(len(train)) < len(defective),
-                np.append(chance[defective], 1 - chance[clean]),
-            )
+            y = np.arange(len(train)) < len(defective)
+            weights = np.append(chance[defective], 1 - chance[clean])
             train = train.replace(weights=weights if train.weights is None else weights * train.weights)
         else:
             y = np.empty(len(train), bool)
-            order = np.lexsort(
-                (*train.X.T, train.y, np.asarray(train.date))
-            )  # so that the order of the rows does not matter
+            # Sorted, so that the order of the rows does not matter.
+            order = np.lexsort((*train.X.T, train.y, np.asarray(train.date)))
             y[order] = np.random.default_rng(self.random_state).random(len(train)) < chance[order]
         # A defect that is only supposed is dated to the moment, so that no inner fold by time can know of it.
         known = np.where(y, np.fmin(np.asarray(train.known), np.asarray(train.moment)), np.datetime64("NaT"))

@@ -12,7 +12,7 @@ from defecteval.errors import CannotApply, InputError
 from defecteval.interface import BaseTechnique
 from defecteval.metrics import confusion
 from defecteval.techniques.learner import Learner, Wrapper, as_amounts, flags, trained
-from defecteval.techniques.treated import Technique
+from defecteval.techniques.treated import behind_imputer
 from defecteval.treatments import Impute
 from defecteval.treatments.columns import filled, z_scores
 from defecteval.treatments.memo import Memo, checksum
@@ -148,8 +148,7 @@ def _highest_median(projects: list[str], trial: Callable[[str, str], float]) -> 
 
 def _repeats(learner: Any, train: Training) -> bool:
     """Whether a model depends on its metrics and labels alone, as is known only of the library's own learners."""
-    if type(learner) is Technique and type(learner.treatment) is Impute and learner.metrics is None:
-        learner = learner.learner
+    learner = behind_imputer(learner)
     is_seeded = isinstance(getattr(learner, "random_state", 0), Integral)
     return Learner(learner).is_compiled and is_seeded and train.weights is None
 

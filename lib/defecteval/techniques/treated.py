@@ -107,10 +107,9 @@ class Technique(Wrapper):
         test. A subclass may do more."""
         is_last = position == len(self._steps) - 1
         offers = "adapt_test_side" in vars(type(self._steps[position]))
-        learner = self.learner
-        if type(learner) is Technique and type(learner.treatment) is Impute:
-            learner = learner.learner
-        return is_last and offers and type(learner) in (C45Classifier, LogisticClassifier)
+        return (
+            is_last and offers and type(behind_imputer(self.learner)) in (C45Classifier, LogisticClassifier)
+        )
 
     def _model(self, train: Training) -> Any:
         same_rows = [(old, model) for old, model in self._models if _same_rows(old, train)]
@@ -123,6 +122,14 @@ class Technique(Wrapper):
             model = trained(self.learner, train)
         self._models = [(train, model), *self._models[: KEPT_MODELS - 1]]
         return model
+
+
+def behind_imputer(learner: Any) -> Any:
+    """The learner of a technique that only fills the gaps first; anything else as it is."""
+    only_imputes = (
+        type(learner) is Technique and type(learner.treatment) is Impute and learner.metrics is None
+    )
+    return learner.learner if only_imputes else learner
 
 
 def _checked(train: Any, step: Treatment, method: str) -> Training:

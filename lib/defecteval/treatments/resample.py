@@ -19,14 +19,12 @@ class Resample(Treatment):
     def prepare(self, train: Training) -> Training:
         sampler = clone(self.sampler, safe=False)
         X, y = sampler.fit_resample(np.array(train.X), (train.y > 0).astype(np.int64))
-        if hasattr(
-            sampler, "sample_indices_"
-        ):  # each row is a copy, perhaps with noise, and keeps what is known of it
+        if hasattr(sampler, "sample_indices_"):  # copies, perhaps with noise, keep what is known of a row
             return train.take(sampler.sample_indices_).replace(X=X)
         if train.y.dtype != bool:
             raise InputError(
                 f"{type(sampler).__name__} makes rows that have no count of defects, so it needs a classifier."
             )
         # Even if their number is the same, these are other rows.
-        unknown = dict.fromkeys(("release", "size", "date", "known"))
+        unknown = dict.fromkeys(("release", "size", "date", "module", "known"))
         return train.replace(X=X, y=y > 0, defects=y.astype(np.float64), **unknown)
