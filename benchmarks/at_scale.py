@@ -1,17 +1,15 @@
 """The costlier techniques on 40 projects, 400 releases, 150,000 modules and 44 metrics, in CPU time on one core."""
 
 import time
-import warnings
 from dataclasses import replace
 
 import numpy as np
-from plain_rivals import PLAIN
+from plain_rivals import PLAIN, loop_seconds
 from timing import cores, report
 
 import defecteval as de
 
 NAMES = ["Ma12", "Turhan09", "CamargoCruz09+Logistic", "Herbold13", "Nam13", "Bellwether"]
-SAMPLE = 4  # tests that the plain loop runs, to estimate the cost of all
 
 
 def large_corpus() -> de.Corpus:
@@ -28,19 +26,17 @@ def large_corpus() -> de.Corpus:
 
 def main() -> None:
     splits = de.splits.time_aware(large_corpus())
-    tests = list(dict.fromkeys((split.train, test) for split in splits for test in split.test))
-    by_size = sorted(tests, key=lambda pair: len(pair[0]))
-    sample = by_size[len(tests) // (2 * SAMPLE) :: len(tests) // SAMPLE]
+    tests = {(split.train, test) for split in splits for test in split.test}
     for name in NAMES:
         techniques = {name: de.technique(name)}
-        with cores(1), warnings.catch_warnings(action="ignore"):
+        with cores(1):
             de.predict(splits[:1], techniques, on_training=False, cache=False, n_jobs=1)
             started = time.process_time()
             de.predict(splits, techniques, on_training=False, cache=False, n_jobs=1)
-            ours, started = time.process_time() - started, time.process_time()
-            for train, test in sample:
-                PLAIN[name](de.data.Training.of(train), test.X)
-        # A bellwether does not depend on the test release, so even a plain loop would choose it once.
-        n_fits = len({train for train, _ in tests} if name == "Bellwether" else tests)
-        theirs = (time.process_time() - started) * n_fits / len(sample)
+            ours = time.process_time() - started
+        theirs = loop_seconds([PLAIN[name]], splits)
+        if (
+            name == "Bellwether"
+        ):  # it does not depend on the test release, so even a plain loop would choose it once
+            theirs *= len({train for train, _ in tests}) / len(tests)
         report(name, f"{len(tests):,} time-aware tests", ours, "scikit-learn loop", theirs)

@@ -1,5 +1,9 @@
 """Each trained technique as one would write it with scikit-learn: a function from training rows to test scores."""
 
+import time
+import warnings
+from collections.abc import Callable, Sequence
+
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
@@ -8,7 +12,9 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import minmax_scale, scale
 from sklearn.tree import DecisionTreeClassifier
+from timing import cores
 
+import defecteval as de
 from defecteval.data.rows import Training
 from defecteval.treatments import Nam13
 
@@ -21,6 +27,39 @@ def ma12(train: Training, test: np.ndarray) -> np.ndarray:
     inside = ((test.min(axis=0) <= train.X) & (test.max(axis=0) >= train.X)).sum(axis=1)
     weights = inside / (train.X.shape[1] - inside + 1) ** 2
     return DecisionTreeClassifier().fit(train.X, train.y, weights).predict_proba(test)[:, -1]
+
+
+def tree(X: np.ndarray, y: np.ndarray, test: np.ndarray) -> np.ndarray:
+    return DecisionTreeClassifier().fit(X, y).predict_proba(test)[:, -1]
+
+
+def nearest_to_another(points: np.ndarray) -> np.ndarray:
+    return np.unique(NearestNeighbors(n_neighbors=1).fit(points).kneighbors()[1])
+
+
+def amasaki15(train: Training, test: np.ndarray) -> np.ndarray:
+    scaled = minmax_scale(logs := np.log1p(train.X))
+    metrics = nearest_to_another(scaled.T)
+    rows = nearest_to_another(scaled[:, metrics])
+    return tree(logs[rows][:, metrics], train.y[rows], np.log1p(test)[:, metrics])
+
+
+def watanabe08(train: Training, test: np.ndarray) -> np.ndarray:
+    return tree(train.X, train.y, test * train.X.mean(axis=0) / test.mean(axis=0))
+
+
+def camargo_cruz09_tree(train: Training, test: np.ndarray) -> np.ndarray:
+    theirs, ours = np.log1p(train.X), np.log1p(test)
+    return tree(theirs + np.median(ours, axis=0) - np.median(theirs, axis=0), train.y, ours)
+
+
+def nam15(train: Training, test: np.ndarray) -> np.ndarray:
+    high = np.median(train.X, axis=0) < train.X
+    defective = high.sum(axis=1) > np.median(high.sum(axis=1))
+    violations = (high != defective[:, None]).sum(axis=0)
+    metrics = violations == violations.min()
+    rows = (high[:, metrics] == defective[:, None]).all(axis=1)
+    return tree(train.X[rows][:, metrics], defective[rows], test[:, metrics])
 
 
 def camargo_cruz09(train: Training, test: np.ndarray) -> np.ndarray:
@@ -101,3 +140,25 @@ PLAIN = {
     "EASC": easc,
     "Boosting": boosting,
 }
+FIVE = {
+    "Amasaki15": amasaki15,
+    "Watanabe08": watanabe08,
+    "CamargoCruz09": camargo_cruz09_tree,
+    "Nam15": nam15,
+    "Ma12": ma12,
+}
+
+
+def loop_seconds(
+    techniques: Sequence[Callable[..., np.ndarray]], splits: de.splits.Splits, n_timed: int = 4
+) -> float:
+    """The CPU time of one fit for each distinct test, estimated from a few with training sets of all sizes."""
+    tests = list(dict.fromkeys((split.train, test) for split in splits for test in split.test))
+    by_size = sorted(tests, key=lambda pair: len(pair[0]))
+    sample = by_size[len(tests) // (2 * n_timed) :: max(1, len(tests) // n_timed)]
+    started = time.process_time()
+    with cores(1), warnings.catch_warnings(action="ignore"):
+        for train, test in sample:
+            for technique in techniques:
+                technique(Training.of(train), test.X)
+    return (time.process_time() - started) * len(tests) / len(sample)
