@@ -17,6 +17,7 @@ from defecteval.outputs import Outputs, contents_of
 from defecteval.paper import kernels, layout
 from defecteval.paper.notebook import Notebook
 from defecteval.paper.stamps import Stamp, digest_of, is_sealed, seal, software
+from defecteval.paper.turns import Turns
 from defecteval.reading import download
 from defecteval.run import SCORECARD, Run
 
@@ -132,11 +133,16 @@ class Build:
             shutil.rmtree(stage)
             return f"{notebook.name}: {time.perf_counter() - started:.0f} s"
 
+        turns = Turns(len(due))
+
+        def run_next() -> str:
+            with turns.take() as position:
+                return run_one(due[position])
+
         failures = []
         with ThreadPoolExecutor(lanes) as pool:
             try:
-                # The later notebooks are the longer ones, and short ones are best left to fill the end.
-                for finished in as_completed([pool.submit(run_one, notebook) for notebook in due[::-1]]):
+                for finished in as_completed([pool.submit(run_next) for _ in due]):
                     try:
                         print(finished.result(), flush=True)
                     except DefectevalError as error:  # the other notebooks are still worth having
