@@ -40,16 +40,14 @@ def over_projects(values: pd.Series, sampling: Any = 0.0) -> Sequence[float]:
 
 
 def instability(results: pd.DataFrame) -> Claims:
-    def median_sd(table: pd.DataFrame) -> pd.Series:
-        return de.stats.stability(table, ["f1", "auc"]).groupby("measure").sd.median()
+    def median_sds(table: pd.DataFrame) -> pd.Series:
+        sd = de.stats.stability(table, ["f1", "auc"]).groupby("measure").sd.median()
+        return pd.Series({"f1": sd.f1, "excess": sd.f1 - sd.auc})
 
-    def excess(table: pd.DataFrame) -> float:
-        sd = median_sd(table)
-        return sd.f1 - sd.auc
-
+    found = jackknife(median_sds, results)
     return {
-        "median SD of the F-score": claim(jackknife(lambda table: median_sd(table).f1, results), above=0.05),
-        "that, minus the median SD of AUC": claim(jackknife(excess, results), above=0),
+        "median SD of the F-score": claim(found.f1, above=0.05),
+        "that, minus the median SD of AUC": claim(found.excess, above=0),
     }
 
 

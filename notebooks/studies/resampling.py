@@ -1,6 +1,7 @@
 """Intervals for what is no plain mean, and training sets that ignore the dates."""
 
 from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,13 +10,17 @@ from scipy import stats
 import defecteval as de
 
 
-def jackknife(statistic: Callable[[pd.DataFrame], float], table: pd.DataFrame) -> pd.Series:
-    """The statistic with its 95% interval, from leaving out one test project at a time."""
+def jackknife(statistic: Callable[[pd.DataFrame], Any], table: pd.DataFrame) -> Any:
+    """The statistic with its 95% interval, from leaving out one test project at a time.
+
+    A statistic that gives a Series gets a column for each of its values.
+    """
     projects = table.reset_index().test_project.to_numpy()
     without = np.array([statistic(table[projects != project]) for project in np.unique(projects)])
     found, n = statistic(table), len(without)
-    reach = stats.t.ppf(0.975, n - 1) * np.sqrt((n - 1) * without.var())
-    return pd.Series({"found": found, "low": found - reach, "high": found + reach})
+    reach = stats.t.ppf(0.975, n - 1) * np.sqrt((n - 1) * without.var(axis=0))
+    ends = {"found": found, "low": found - reach, "high": found + reach}
+    return pd.DataFrame(ends).T if isinstance(found, pd.Series) else pd.Series(ends)
 
 
 def sample_of(
