@@ -14,7 +14,6 @@ import defecteval as de
 from defecteval.data.rows import Training
 
 SAMPLE = 25  # evaluations that the plain loop runs, to estimate the cost of all
-CROSSPARE = 60  # CPU seconds on a machine of this kind; it is not run here
 
 
 def forests() -> None:
@@ -48,22 +47,6 @@ def grown(forest: type, tests: dict[tuple[de.Release, ...], list[de.Release]]) -
     return seconds / len(tests), float(np.mean(aucs))
 
 
-def against_crosspare() -> None:
-    splits = de.splits.herbold_method(
-        de.load_corpus("jureczko").select(lambda release: release.name != "prop-6")
-    )
-    names = [f"{name}+NaiveBayes" for name in ("Untreated", "Turhan09", "Herbold13", "Koshgoftaar08")]
-    started = time.process_time()
-    de.evaluate(splits, {name: de.technique(name) for name in names}, cache=False, n_jobs=1)
-    report(
-        "four with naive Bayes",
-        "62 releases, CPU time",
-        time.process_time() - started,
-        "CrossPare",
-        CROSSPARE,
-    )
-
-
 def time_aware() -> None:
     splits = de.splits.time_aware(de.load_corpus("jureczko"))
     evaluations = [(split.train, test) for split in splits for test in split.test]
@@ -83,6 +66,5 @@ def time_aware() -> None:
 
 def main() -> None:
     with cores(1):
-        against_crosspare()
         forests()
     time_aware()

@@ -97,7 +97,7 @@ class Numbers:
     def against_size(self) -> pd.DataFrame:
         """In each view, every model against Size, and against SizeChurn if the file has the recent commits."""
         rivals = [name for name in RIVALS.values() if name in self.means.index]
-        tables = [self._against(rival, self.ranked, view) for rival in rivals for view in VIEWS]
+        tables = [self._against(rival, self.ranked, *VIEWS) for rival in rivals]
         return pd.concat(tables, ignore_index=True) if tables else pd.DataFrame(columns=COMPARISON)
 
     @cached_property
@@ -150,17 +150,15 @@ class Numbers:
     def _rows_of(self, *models: str) -> pd.DataFrame:
         return self.results[self.results.technique.isin(models)]
 
-    def _against(self, rival: str, models: list[str], measure: str) -> pd.DataFrame:
-        """Each model minus the rival, with Holm's p."""
+    def _against(self, rival: str, models: list[str], *measures: str) -> pd.DataFrame:
+        """For each measure, each model minus the rival, with Holm's p."""
         if not models:
             return pd.DataFrame(columns=COMPARISON)
-        table = (
-            stats.compare(self._rows_of(rival, *models), measure, against=rival)
-            .set_index("technique")
-            .loc[models]
-        )
-        releases = self.releases.groupby("model")[measure].count()
-        table = table.assign(model=table.index, releases=releases, p=table.p_adjusted)
+        table = stats.compare(self._rows_of(rival, *models), measures, against=rival)
+        order = pd.MultiIndex.from_product([measures, models], names=["measure", "model"])
+        table = table.set_index(["measure", "technique"]).reindex(order)
+        releases = self.releases.groupby("model")[list(measures)].count().unstack()
+        table = table.assign(releases=releases, p=table.p_adjusted).reset_index()
         return table[table.verdict != "undefined"][COMPARISON].reset_index(drop=True)
 
     def _thresholds_won(self, model: str, rival: str) -> dict[str, float]:
