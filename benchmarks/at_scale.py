@@ -35,8 +35,7 @@ def main() -> None:
             de.predict(splits, techniques, on_training=False, cache=False, n_jobs=1)
             ours = time.process_time() - started
         theirs = loop_seconds([PLAIN[name]], splits)
-        if (
-            name == "Bellwether"
-        ):  # it does not depend on the test release, so even a plain loop would choose it once
+        if name == "Bellwether":
+            # It does not depend on the test release, so even a plain loop would choose it once.
             theirs *= len({train for train, _ in tests}) / len(tests)
         report(name, f"{len(tests):,} time-aware tests", ours, "scikit-learn loop", theirs)

@@ -3,6 +3,8 @@
 import time
 import warnings
 from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
 
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
@@ -48,11 +50,6 @@ def watanabe08(train: Training, test: np.ndarray) -> np.ndarray:
     return tree(train.X, train.y, test * train.X.mean(axis=0) / test.mean(axis=0))
 
 
-def camargo_cruz09_tree(train: Training, test: np.ndarray) -> np.ndarray:
-    theirs, ours = np.log1p(train.X), np.log1p(test)
-    return tree(theirs + np.median(ours, axis=0) - np.median(theirs, axis=0), train.y, ours)
-
-
 def nam15(train: Training, test: np.ndarray) -> np.ndarray:
     high = np.median(train.X, axis=0) < train.X
     defective = high.sum(axis=1) > np.median(high.sum(axis=1))
@@ -62,10 +59,10 @@ def nam15(train: Training, test: np.ndarray) -> np.ndarray:
     return tree(train.X[rows][:, metrics], defective[rows], test[:, metrics])
 
 
-def camargo_cruz09(train: Training, test: np.ndarray) -> np.ndarray:
+def camargo_cruz09(train: Training, test: np.ndarray, learner: Callable[[], Any] = logistic) -> np.ndarray:
     theirs, ours = np.log1p(train.X), np.log1p(test)
     shift = np.median(ours, axis=0) - np.median(theirs, axis=0)
-    return logistic().fit(theirs + shift, train.y).predict_proba(ours)[:, 1]
+    return learner().fit(theirs + shift, train.y).predict_proba(ours)[:, 1]
 
 
 def turhan09(train: Training, test: np.ndarray) -> np.ndarray:
@@ -143,7 +140,7 @@ PLAIN = {
 FIVE = {
     "Amasaki15": amasaki15,
     "Watanabe08": watanabe08,
-    "CamargoCruz09": camargo_cruz09_tree,
+    "CamargoCruz09": partial(camargo_cruz09, learner=DecisionTreeClassifier),
     "Nam15": nam15,
     "Ma12": ma12,
 }
