@@ -47,3 +47,24 @@ def test_two_equally_good_models_are_seldom_told_apart(measure):
         results = de.measure(de.data.Predictions(labels, runs, np.arange(2)), [measure], cache=False)
         claims.append(stats.compare(results).outcome[0] != "tie")
     assert np.mean(claims) <= 0.11  # three standard errors above 0.05
+
+
+def large_release(seed, n=21_000):
+    """Two equally good models, where one module in fifty is defective."""
+    rng = np.random.default_rng(seed)
+    risk = rng.normal(size=n)
+    table = pd.DataFrame({"bug": rng.random(n) < 0.02 * np.exp(risk / 2), "loc": rng.integers(5, 900, n)})
+    return table.assign(**{name: 1 / (1 + np.exp(2 - risk - 2 * rng.normal(size=n))) for name in "ab"})
+
+
+def test_a_large_release_with_rare_defects_can_be_audited():
+    tests = de.audit(large_release(0)).against_size
+    assert len(tests) == 6 and (tests.low < tests.difference).all()
+
+
+def test_on_a_large_release_intervals_follow_each_models_own_value():
+    measures = ["ifa", "mcc_top_20", "popt", "f1"]
+    each = pd.concat(stats.compare(de.measure(large_release(n), measures, cache=False)) for n in range(20))
+    by_measure = each.assign(error=(each.high - each.low) / 3.92).groupby("measure")
+    assert (by_measure.error.mean() / by_measure.difference.std()).between(0.7, 3).all()
+    assert (each.outcome != "tie").mean() <= 0.05

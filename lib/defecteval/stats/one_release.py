@@ -8,13 +8,13 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from defecteval.metrics import Confusion, Scored, lookup
+from defecteval.metrics import Scored, lookup
 from defecteval.metrics.inputs import quietly
 from defecteval.metrics.roc import delong_variance, interval_of
 from defecteval.metrics.table import find
 from defecteval.stats import pairing
 from defecteval.stats.pairing import RELEASE, present
-from defecteval.stats.sampling import sampling_variance, variance_from_counts
+from defecteval.stats.sampling import sampling_variance
 
 GROUPS = 20
 MOST_RESAMPLED = 20_000  # modules; beyond that even a cautious formula gives a narrow interval
@@ -61,13 +61,12 @@ def variance_of_difference(
     rows: pd.DataFrame, runs: Any, measure: str, couple: tuple[Any, Any], among: str
 ) -> tuple[float, str]:
     """The variance of the first's value minus the second's on one release, and the name of the test."""
-    if (
-        isinstance(runs, Runs)
-        and find(measure)
-        and (scores := _on_the_same_modules(rows, runs, couple, among))
-    ):
+    found = find(measure)
+    scores = _on_the_same_modules(rows, runs, couple, among) if found and isinstance(runs, Runs) else []
+    is_auc = found is not None and found.name == "auc"
+    if scores and (is_auc or len(scores[0][0]) <= MOST_RESAMPLED):
         error = pd.Series([_error(measure, *each) for each in scores]).median()
-        return error**2 / _folds(rows), "DeLong" if lookup(measure).name == "auc" else "over modules"
+        return error**2 / _folds(rows), "DeLong" if is_auc else "over modules"
     # The counts do not say whether the two err on the same modules, so take it that they never do.
     return sampling_variance(rows, measure, among)[list(couple)].sum() or np.nan, "over modules, unpaired"
 
@@ -101,9 +100,6 @@ def _error(measure: str, a: Scored, b: Scored) -> float:
     if lookup(measure).name == "auc":
         gaps = a.placements - b.placements
         return math.sqrt(max(delong_variance(labels, gaps), _least_auc_variance(a) * gaps.any()))
-    if len(a) > MOST_RESAMPLED:
-        matrix = Confusion(*np.array([a.matrix], float).T)
-        return math.sqrt(2 * variance_from_counts(measure, np.array([0.5]), matrix)[0])
     # Dealt from sorted rows, so that the order of the file does not matter.
     group = np.empty(len(a), int)
     group[np.lexsort((a.y if a.size is None else a.size, b.score, a.score, a.y))] = (

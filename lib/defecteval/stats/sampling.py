@@ -28,11 +28,11 @@ def sampling_variance(results: pd.DataFrame, measure: str, among: str = "techniq
         folds = results.groupby(keys, observed=True).fold.nunique().reindex(table.index)
         counts = counts * folds.to_numpy().clip(1)
     with np.errstate(all="ignore"):
-        variance = variance_from_counts(measure, table[measure].to_numpy(np.float64), Confusion(*counts))
+        variance = _from_counts(measure, table[measure].to_numpy(np.float64), Confusion(*counts))
     return pd.Series(np.nan_to_num(variance, posinf=0), table.index)
 
 
-def variance_from_counts(measure: str, value: np.ndarray, matrix: Confusion) -> np.ndarray:
+def _from_counts(measure: str, value: np.ndarray, matrix: Confusion) -> np.ndarray:
     found, defective, clean = find(measure), matrix.tp + matrix.fn, matrix.tn + matrix.fp
     if found is None:
         return np.zeros_like(value)
