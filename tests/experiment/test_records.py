@@ -135,3 +135,15 @@ def test_a_record_of_format_1_opens_with_its_skips(experiment, tmp_path):
     pd.testing.assert_frame_equal(results, fresh[results.columns], check_dtype=False)
     assert de.skipped(results).test_release.tolist() == de.skipped(fresh).test_release.tolist() != []
     assert de.stats.summary(results)["mean"].notna().all()
+
+
+def test_a_long_series_is_known_by_all_its_values(experiment):
+    def study(weights):
+        return experiment(0)
+
+    weights = pd.Series(range(100))
+    de.recorded("study", study, weights=weights)
+    experiment.data.unlink()
+    assert len(de.recorded("study", study, weights=weights)) == 1
+    with pytest.raises(de.DataUnavailable, match="was recorded with"):
+        de.recorded("study", study, weights=weights.replace(50, 0))

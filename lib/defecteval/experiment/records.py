@@ -49,7 +49,7 @@ def recorded(name: str, experiment: Callable[..., pd.DataFrame], /, **parameters
     place = shared if is_shared else own
     stored, target = context.records / place, context.out / "results" / place
     try:
-        with files.lock(f"{name} {asked}"), files.watching() as seen:
+        with files.watching() as seen:
             table = experiment(**parameters)
     except DataUnavailable as error:
         if problem := _why_unusable(stored, asked, context.records / shared):
@@ -91,7 +91,8 @@ def _is_damaged(record: Path) -> bool:
 def _describe(value: Any) -> Any:
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
-    if isinstance(value, pd.DataFrame):
+    is_abridged = isinstance(value, pd.Series | pd.Index) and ".." in str(value)
+    if isinstance(value, pd.DataFrame) or is_abridged:
         return f"DataFrame {hashlib.sha256(pd.util.hash_pandas_object(value).to_numpy()).hexdigest()}"
     return str(value)
 
