@@ -53,3 +53,10 @@ def test_evaluate_writes_the_table_of_the_function(tmp_path):
         expected.popt[expected.technique == "Ma12"].mean()
     )
     assert "--overwrite" in cli(*arguments, cwd=tmp_path, check=False).stderr
+
+
+def test_evaluate_prints_the_spread_between_seeds(tmp_path):
+    options = ["-t", "Forest", "-m", "auc", "--seeds", "3", "--splits", "next-version"]
+    output = cli("evaluate", "simulated", *options, cwd=tmp_path).stdout
+    sd = pd.read_csv(tmp_path / "evaluation.csv").groupby("seed").auc.mean().std()
+    assert output.split("between the 3 seeds:")[1].split()[2:4] == ["Forest", f"{sd:.3f}"]

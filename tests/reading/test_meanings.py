@@ -183,10 +183,16 @@ def half_width(file, **options):
     return (summary.auc - summary.auc_low).item()
 
 
-@pytest.mark.parametrize("columns", [["truth", "prob"], ["truth", "prob", "loc"]])
-def test_shuffled_repeats_without_ids_narrow_no_interval_and_stratified_folds_do(columns, table):
-    once = table.assign(truth=table.bug > 0, prob=table["loc"] / 901)[columns]
+@pytest.mark.parametrize("sizes", [[], ["loc"], ["size"]])
+def test_shuffled_repeats_without_ids_narrow_no_interval_and_stratified_folds_do(sizes, table):
+    once = table.assign(truth=table.bug > 0, prob=table["loc"] / 901, size=1)[["truth", "prob", *sizes]]
     repeats = pd.concat(once.sample(frac=1, random_state=n).assign(attempt=n) for n in range(5))
     assert half_width(repeats, fold="attempt") == pytest.approx(half_width(once), rel=0.01)
     dealt = once.sort_values("truth").assign(fold=np.arange(400) % 7).sample(frac=1, random_state=0)
     assert half_width(dealt) == pytest.approx(half_width(once), rel=0.1)
+
+
+def test_a_separator_may_end_every_row_but_the_header(table, tmp_path):
+    header, *rows = table.to_csv(index=False, sep=";").splitlines()
+    (tmp_path / "a.csv").write_text("\n".join([header, *(f"{row};" for row in rows), ""]))
+    assert de.describe(tmp_path / "a.csv") == de.describe(table)

@@ -68,3 +68,10 @@ def test_tca_plus_picks_its_scaling(n, factor, twin, rule):
     step = de.treatments.Nam13()
     train, test = step.adapt(step.prepare(Training(X=a, y=a[:, 0] > 0, metrics=tuple("abcdef"))), b)
     assert_same_but_for_signs(np.vstack([train.X, test]), square_tca(*scaled))
+
+
+def test_a_large_side_is_described_by_a_sample_whatever_the_order_of_its_rows():
+    X = np.random.default_rng(0).poisson(20, (3000, 4)).astype(float)
+    found, distances = Side.of(X, 0).description, pdist(X)
+    assert np.array_equal(found, Side.of(X[::-1], 0).description)
+    assert found[:3] == pytest.approx([3000, distances.mean(), distances.std()], rel=0.05)

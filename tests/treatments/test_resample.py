@@ -33,3 +33,12 @@ def test_too_few_defective_rows_are_a_listed_skip(technique):
     results = de.evaluate(de.splits.next_version(de.Corpus("few", each)), {"t": technique})
     assert results.test_release.tolist() == ["a-2"]
     assert de.skipped(results).reason.str.contains("too few rows").tolist() == [True]
+
+
+def test_new_rows_get_no_names_even_if_their_number_is_the_same():
+    class Reversed:
+        def fit_resample(self, X, y):
+            return X[::-1], y[::-1]
+
+    train = Training.of([release("a-1", modules=np.array(list("abcdefghij")))])
+    assert Resample(Reversed()).prepare(train).module is None

@@ -134,7 +134,7 @@ def _hold_the_same_modules(rows: pd.DataFrame, by: list[str]) -> pd.Series:
     folds = facts.groupby(keys, observed=True).sum().rename("content").reset_index()
     again = folds.duplicated([*others, "content"])
     are_all_alike = again.equals(folds.assign(content=0).duplicated([*others, "content"]))
-    if "size" in rows or are_all_alike:
+    if are_all_alike or ("size" in rows and rows["size"].nunique() > 1):
         return again
     # Some stratified folds have equal counts too. So the order must agree as well, and not be merely sorted.
     truths = (rows.defects > 0).groupby(keys, observed=True).agg(tuple).reset_index(drop=True)
