@@ -4,7 +4,7 @@ import hashlib
 import os
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from defecteval.errors import DefectevalError
@@ -74,3 +74,16 @@ def watching() -> Iterator[set[Path]]:
         yield _watchers[-1]
     finally:
         _watchers.pop()
+
+
+@contextmanager
+def lock(name: str) -> Iterator[None]:
+    """Wait for any other process that does the same work, whose results are then in the cache."""
+    from filelock import FileLock
+
+    with ExitStack() as held:
+        with suppress(OSError):  # no cache to share either
+            held.enter_context(
+                FileLock(cache_folder() / "locks" / hashlib.sha256(name.encode()).hexdigest()[:32])
+            )
+        yield

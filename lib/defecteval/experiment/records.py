@@ -49,7 +49,7 @@ def recorded(name: str, experiment: Callable[..., pd.DataFrame], /, **parameters
     place = shared if is_shared else own
     stored, target = context.records / place, context.out / "results" / place
     try:
-        with files.watching() as seen:
+        with files.lock(f"{name} {asked}"), files.watching() as seen:
             table = experiment(**parameters)
     except DataUnavailable as error:
         if problem := _why_unusable(stored, asked, context.records / shared):

@@ -6,8 +6,10 @@ from contextlib import contextmanager
 
 
 class Turns:
-    """Neighbours in reading order share their models: run together, both would fit them, and run in turn, the second
-    finds them cached. So the next is the furthest from those that run; of equals the later, which take longer."""
+    """Neighbours in reading order share their models: run together, one waits for the other or fits them again,
+    and run in turn, the second finds them cached.
+
+    So the next is the furthest from those that run; of equals the later, which take longer."""
 
     def __init__(self, n_notebooks: int) -> None:
         self.waiting, self.running, self.lock = set(range(n_notebooks)), set[int](), threading.Lock()
